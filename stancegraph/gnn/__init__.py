@@ -1,0 +1,1 @@
+"""WLGCN and its training, on arrays. Importing a module other than `settings` imports torch."""

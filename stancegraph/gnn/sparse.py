@@ -1,0 +1,69 @@
+"""The sparse products that training spends its time in, with their gradients."""
+
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import torch
+from torch import Tensor
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Distinct (row, column) positions of a matrix, sorted by row and then column."""
+
+    rows: Tensor
+    columns: Tensor
+    shape: tuple[int, int]
+
+    def matrix(self, values: Tensor) -> Tensor:
+        """The CSR matrix with these values at the pairs."""
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta")
+            return torch.sparse_csr_tensor(
+                *self._compressed, values, self.shape, check_invariants=False
+            )
+
+    def transposed_matrix(self, values: Tensor) -> Tensor:
+        order, transposed = self._transposed
+        return transposed.matrix(values.index_select(0, order))
+
+    @cached_property
+    def _compressed(self) -> tuple[Tensor, Tensor]:
+        boundaries = torch.arange(self.shape[0] + 1, device=self.rows.device)
+        return torch.searchsorted(self.rows, boundaries, out_int32=True), self.columns.int()
+
+    @cached_property
+    def _transposed(self) -> tuple[Tensor, "Pairs"]:
+        columns, order = torch.sort(self.columns.int(), stable=True)
+        return order, Pairs(columns, self.rows.index_select(0, order), self.shape[::-1])
+
+
+def product(matrix: Tensor, dense: Tensor) -> Tensor:
+    """`matrix @ dense`. On a CPU this spelling is several times faster than the operator."""
+    return dense.new_zeros(matrix.shape[0], dense.shape[1]).addmm_(matrix, dense)
+
+
+class _PairScores(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, pairs: Pairs, left: Tensor, right: Tensor) -> Tensor:
+        context.pairs = pairs
+        context.save_for_backward(left, right)
+        pattern = pairs.matrix(left.new_zeros(len(pairs.rows)))
+        return torch.sparse.sampled_addmm(pattern, left, right.T, beta=0.0).values()
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[None, Tensor, Tensor]:
+        left, right = context.saved_tensors
+        pairs, gradient = context.pairs, gradient.contiguous()
+        return (
+            None,
+            product(pairs.matrix(gradient), right),
+            product(pairs.transposed_matrix(gradient), left),
+        )
+
+
+def pair_scores(pairs: Pairs, left: Tensor, right: Tensor) -> Tensor:
+    """`left[row] · right[column]` for each pair, without copying a vector per pair."""
+    return _PairScores.apply(pairs, left, right)

@@ -1,0 +1,122 @@
+"""Train WLGCN for as long as it keeps ranking held-out edges better, then finish on all edges."""
+
+import copy
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from torch import Tensor
+
+from stancegraph.errors import InputError
+from stancegraph.gnn.bpr import BPR
+from stancegraph.gnn.ranking import Ranking, hold_out, rank
+from stancegraph.gnn.settings import TrainingSettings
+from stancegraph.gnn.wlgcn import WLGCN, normalised_adjacency, pairs_of
+
+Report = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Trained:
+    users: NDArray[np.float32]
+    hashtags: NDArray[np.float32]
+    search_steps: int
+    """The steps without the validation edges that were kept."""
+    final_steps: int
+    """The steps on all edges that followed."""
+    validation: Ranking | None
+    """The ranking that ended the search. None if no edge could be held out."""
+
+
+def choose_device(name: str) -> torch.device:
+    """`auto` is CUDA where there is one, else the CPU."""
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    available = ["cpu", *(f"cuda:{number}" for number in range(torch.cuda.device_count()))]
+    if ("cuda:0" if name == "cuda" else name) not in available:
+        raise InputError(f"There is no device {name!r} here. Choose auto, {', '.join(available)}.")
+    return torch.device(name)
+
+
+def train(
+    weights: csr_array,
+    settings: TrainingSettings,
+    seed: int,
+    device: torch.device,
+    report: Report = lambda _: None,
+) -> Trained:
+    """Learn embeddings from a user-by-hashtag matrix of positive edge weights."""
+    weights = weights.astype(np.float32)
+    weights.sum_duplicates()
+    if weights.nnz == math.prod(weights.shape):
+        raise InputError(
+            "There is nothing to contrast: every account with a hashtag used all of them. "
+            "Load posts with a wider range of hashtags."
+        )
+    fit = _Fit(weights, settings, seed, device)
+    kept, held = hold_out(weights, np.random.default_rng(seed))
+    search_steps, validation = _search(fit, kept, held, report) if held.nnz else (0, None)
+
+    fit.use(weights)
+    final_steps = max(settings.min_final_steps, round(settings.final_share * search_steps))
+    for done in range(final_steps):
+        fit.step(settings.learning_rate * (1 - done / final_steps))
+        report(f"finishing on all edges, step {done + 1} of {final_steps}")
+    users, hashtags = (block.cpu().numpy() for block in fit.embeddings())
+    return Trained(users, hashtags, search_steps, final_steps, validation)
+
+
+class _Fit:
+    """A model with its optimiser. Every step takes all edges, as propagation costs the same."""
+
+    def __init__(
+        self, weights: csr_array, settings: TrainingSettings, seed: int, device: torch.device
+    ) -> None:
+        self.settings = settings
+        self.generator = torch.Generator(device).manual_seed(seed)
+        self.model = WLGCN(
+            weights.shape, settings.embedding_size, settings.layer_count, self.generator
+        )
+        # A mean over millions of edges has gradients near Adam's usual epsilon.
+        self.optimiser = torch.optim.Adam(self.model.parameters(), eps=1e-12, fused=True)
+        self.regularisation = settings.prior_strength / max(weights.nnz, 3000)
+
+    def use(self, weights: csr_array) -> None:
+        device = self.generator.device
+        self.adjacency = normalised_adjacency(weights, device)
+        self.bpr = BPR(pairs_of(weights, device), self.settings.degree_damping, self.generator)
+
+    def step(self, learning_rate: float) -> None:
+        self.optimiser.param_groups[0]["lr"] = learning_rate
+        self.optimiser.zero_grad()
+        loss = self.bpr.loss(*self.model(self.adjacency))
+        (loss + self.regularisation * self.bpr.penalty(self.model.start)).backward()
+        self.optimiser.step()
+
+    @torch.no_grad()
+    def embeddings(self) -> tuple[Tensor, Tensor]:
+        return self.model.forward(self.adjacency)
+
+
+def _search(fit: _Fit, kept: csr_array, held: csr_array, report: Report) -> tuple[int, Ranking]:
+    """Step until validation nDCG stops rising, and leave the model as it was at its best."""
+    settings = fit.settings
+    fit.use(kept)
+    history: list[Ranking] = []
+    best, best_state = 0, {}
+    while len(history) * settings.check_every < settings.max_steps:
+        for _ in range(settings.check_every):
+            fit.step(settings.learning_rate)
+        history.append(rank(*fit.embeddings(), kept, held))
+        report(f"step {len(history) * settings.check_every}, validation nDCG {history[-1].ndcg:.3f}")
+        if history[-1].ndcg >= history[best].ndcg:
+            best, best_state = len(history) - 1, copy.deepcopy(fit.model.state_dict())
+        earlier = [ranking.ndcg for ranking in history[: -settings.patience]]
+        if earlier and history[best].ndcg <= max(earlier) * (1 + settings.min_gain):
+            break
+    fit.model.load_state_dict(best_state)
+    return (best + 1) * settings.check_every, history[best]

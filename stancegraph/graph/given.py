@@ -1,0 +1,45 @@
+"""What a record said, kept beside what was made of it.
+
+Later files can change what an earlier record means: a handle gets its id, or a retweet's original
+turns up. The `given` property holds the record's own references, so that it can be read again.
+"""
+
+import polars as pl
+
+from stancegraph.posts import FOLLOWS, LIST
+
+POST_FIELDS = [
+    "author",
+    "tags",
+    "mentions",
+    "retweet",
+    "retweeted",
+    "retweeted_user",
+    "replied_to",
+    "replied_to_user",
+    "quoted",
+    "quoted_user",
+]
+"""Stored studies depend on this order. A new field goes last."""
+
+
+def of_post() -> pl.Expr:
+    return pl.concat_str(pl.col(POST_FIELDS).fill_null(""), separator="\t").str.strip_chars_end("\t")
+
+
+def as_post(given: pl.Expr) -> list[pl.Expr]:
+    fields = given.str.split_exact("\t", len(POST_FIELDS) - 1)
+    return [
+        fields.struct[position].replace("", None).alias(name)
+        for position, name in enumerate(POST_FIELDS)
+    ]
+
+
+def of_follow(follower: str, followee: str) -> pl.Expr:
+    return pl.concat_str(follower, followee, separator="\t")
+
+
+def as_follows(given: pl.Series) -> pl.DataFrame:
+    """Several rows can become one relationship, so each `given` is a list of pairs."""
+    pairs = given.str.split(LIST).explode().drop_nulls().str.split_exact("\t", 1)
+    return pairs.struct.rename_fields(FOLLOWS.names()).struct.unnest()

@@ -1,0 +1,96 @@
+"""Times as people and programs write them, to milliseconds since 1970. No zone means UTC."""
+
+import re
+from datetime import UTC, datetime
+
+import polars as pl
+from dateutil import parser
+
+from stancegraph.errors import InputError
+
+ORDERS = ("day-first", "month-first")
+COMMON = [
+    "%Y-%m-%dT%H:%M:%S%.f%#z",
+    "%Y-%m-%d %H:%M:%S%.f",
+    "%Y-%m-%d %H:%M:%S%.f%#z",
+    "%Y-%m-%dT%H:%M:%S%.f",
+    "%a %b %d %H:%M:%S %z %Y",
+    "%Y-%m-%d %H:%M:%S%.f UTC",
+    "%Y-%m-%d %H:%M",
+    "%Y-%m-%d",
+]
+"""Read a column at a time. Any other spelling is read a value at a time."""
+YEAR_LAST = r"^(\d\d?)([-/.])(\d\d?)[-/.](\d{4}|\d\d)\b"
+SPREADSHEET_DAYS_TO_1970 = 25_569
+LAST_MILLISECOND = 32_503_680_000_000
+
+
+def parse(cells: pl.Series, order: str | None, file: str) -> pl.Series:
+    """A whole file's column, since one value may settle whether days or months come first."""
+    times = _from_numbers(cells)
+    for layout in COMMON:
+        if times.null_count() == cells.null_count():
+            return times
+        pending = cells.zip_with(times.is_null(), pl.Series([None], dtype=pl.String))
+        parsed = pending.str.to_datetime(layout, time_unit="ms", strict=False).dt.epoch("ms")
+        times = times.fill_null(parsed.zip_with(parsed > 0, times))
+    others = cells.filter(times.is_null()).drop_nulls().unique(maintain_order=True)
+    day_first = _days_come_first(others, order, file)
+    read = pl.Series([_parse_one(cell, day_first) for cell in others], dtype=pl.Int64)
+    return times.fill_null(cells.replace_strict(others, read, default=None, return_dtype=pl.Int64))
+
+
+def _from_numbers(cells: pl.Series) -> pl.Series:
+    """Spreadsheet days, or Unix time in any unit. Their ranges don't overlap for social media."""
+    number = pl.lit(cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False))
+    milliseconds = pl.coalesce(
+        pl.when(number.is_between(30_000, 80_000)).then(
+            ((number - SPREADSHEET_DAYS_TO_1970) * 86_400).round() * 1000
+        ),
+        *(
+            pl.when((number / per_second).is_between(4e8, 5e9)).then(number / per_second * 1000)
+            for per_second in (1, 1e3, 1e6, 1e9)
+        ),
+    )
+    return pl.select(milliseconds.round().cast(pl.Int64)).to_series()
+
+
+def _days_come_first(cells: pl.Series, order: str | None, file: str) -> bool:
+    if order:
+        return order == "day-first"
+    dated = cells.filter(cells.str.contains(YEAR_LAST))
+    first, second = (dated.str.extract(YEAR_LAST, group).cast(pl.Int8) for group in (1, 3))
+    dotted = (dated.str.extract(YEAR_LAST, 2) == ".").all()
+    if (first > 12).any() != (second > 12).any():
+        return bool((first > 12).any())
+    if (dotted and not (second > 12).any()) or (first == second).all():
+        return True
+    raise InputError(
+        f"{file} has dates such as {dated.filter(first != second)[0]!r}, which could be day "
+        "first or month first. Add --dates day-first or --dates month-first."
+    )
+
+
+def _parse_one(cell: str, day_first: bool) -> int | None:
+    def zone(name: str | None, offset: int | None) -> int:
+        if offset is None and name:
+            raise ValueError(f"the zone {name} has more than one meaning")
+        return offset or 0
+
+    # JavaScript's GMT+0100 is ahead of UTC; dateutil would take it for POSIX's, which is behind.
+    cell = re.sub(r"(GMT|UTC)(?=[+-]\d)| \(.*\)$", "", cell[:100])
+    try:
+        one, other = (
+            parser.parse(
+                cell,
+                datetime(year, month, month),
+                dayfirst=day_first and not re.match(r"\d{4}", cell),
+                tzinfos=zone,
+            )
+            for year, month in ((2000, 1), (2004, 3))
+        )
+        # A date with a part missing takes it from the default, and so comes out differently.
+        time = round(one.replace(tzinfo=one.tzinfo or UTC).timestamp() * 1000)
+    except (ValueError, OverflowError):
+        return None
+    return time if one == other and 0 < time < LAST_MILLISECOND else None

@@ -1,0 +1,130 @@
+"""Find the files behind the paths that a user names, and open them, compressed or not."""
+
+import io
+import lzma
+import os
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, TextIO, cast
+
+import chardet
+import xxhash
+from xopen import xopen
+
+from stancegraph.errors import InputError
+
+SAMPLE_BYTES = 4 << 20
+ENCODINGS = [
+    *["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"],
+    *["cp874", "cp932", "gb18030", "cp949", "big5", *(f"cp125{digit}" for digit in range(7))],
+]
+"""Unicode, and the code pages in which Excel saves CSV."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, or one member of a zip archive."""
+
+    path: Path
+    member: str | None = None
+    named: bool = True
+    """False for a file found in a folder or an archive, which may well be something else."""
+
+    def __str__(self) -> str:
+        return f"{self.path}/{self.member}" if self.member else str(self.path)
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        try:
+            with ExitStack() as stack:
+                if self.member:
+                    archive = stack.enter_context(zipfile.ZipFile(self.path))
+                    packed = stack.enter_context(archive.open(self.member))
+                else:
+                    packed = stack.enter_context(self.path.open("rb"))
+                yield stack.enter_context(xopen(cast(BinaryIO, packed), "rb", threads=0))
+        except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+            raise InputError(f"Cannot read {self}: {error}") from error
+
+    @contextmanager
+    def open_text(self, encoding: str | None) -> Iterator[TextIO]:
+        encoding = encoding or chardet.detect(
+            self.head(SAMPLE_BYTES), max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS
+        )["encoding"]
+        if not encoding:
+            raise InputError(f"{self} is not text, Parquet or an Excel workbook.")
+        try:
+            with self.open() as binary:
+                yield io.TextIOWrapper(binary, encoding)
+        except UnicodeError as error:
+            raise InputError(
+                f"{self} is not all {encoding} text. Save it as UTF-8, or name its encoding, "
+                "such as --encoding cp1252."
+            ) from error
+
+    def head(self, size: int) -> bytes:
+        with self.open() as binary:
+            return binary.read(size)
+
+    def digest(self) -> str:
+        """A fingerprint of the content."""
+        digest = xxhash.xxh3_128()
+        with self.open() as binary:
+            while block := binary.read(1 << 20):
+                digest.update(block)
+        return digest.hexdigest()
+
+
+def find(paths: Iterable[str | Path]) -> list[Source]:
+    """The sources in these files, folders and zip archives, each once."""
+    sources: dict[tuple[Path, str | None], Source] = {}
+    for path in (Path(name).expanduser() for name in paths):
+        if not path.exists():
+            raise InputError(f"There is no file or folder {path}.")
+        if not (path.is_dir() or path.is_file()):
+            raise InputError(f"{path} is a pipe or a device. Save its content to a file first.")
+        files = _files_below(path) if path.is_dir() else [path]
+        found = [source for file in files for source in _sources_in(file, file == path)]
+        if not found:
+            raise InputError(f"There are no files in {path}.")
+        for source in found:
+            sources.setdefault((source.path.resolve(), source.member), source)
+    return list(sources.values())
+
+
+def _files_below(top: Path) -> Iterator[Path]:
+    for folder, folders, files in os.walk(top):
+        # A study kept beside the data holds copies and results, not more data.
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not _is_clutter(name) and not Path(folder, name, "study.json").exists()
+        )
+        paths = (Path(folder, name) for name in sorted(files) if not _is_clutter(name))
+        yield from filter(Path.is_file, paths)
+
+
+def _sources_in(path: Path, named: bool) -> list[Source]:
+    whole = Source(path, named=named)
+    if whole.head(4) != b"PK\x03\x04":
+        return [whole]
+    try:
+        with zipfile.ZipFile(path) as archive:
+            entries = archive.infolist()
+    except zipfile.BadZipFile as error:
+        raise InputError(f"{path} is a damaged zip archive or workbook: {error}") from error
+    members = sorted(entry.filename for entry in entries if not entry.is_dir())
+    if {"[Content_Types].xml", "mimetype"} & set(members):
+        return [whole]
+    if any(entry.flag_bits & 1 for entry in entries):
+        raise InputError(f"{path} is encrypted. Unpack it first.")
+    members = [name for name in members if not any(map(_is_clutter, name.split("/")))]
+    return [Source(path, name, named and len(members) == 1) for name in members]
+
+
+def _is_clutter(name: str) -> bool:
+    return name.startswith((".", "~$", "__MACOSX"))

@@ -1,0 +1,53 @@
+"""Excel workbooks. Every sheet that has the right columns is read."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+from stancegraph.loaders.problems import UnrecognisedError
+from stancegraph.loaders.sources import Source
+from stancegraph.loaders.tables.header import ROWS_ABOVE_HEADER, Header, HeaderFinder
+
+EXACT_DIGITS = 15
+"""Excel keeps no more digits of a number."""
+
+
+def read(source: Source, finder: HeaderFinder) -> Iterator[tuple[Header, pl.DataFrame]]:
+    tried, found = [], False
+    for rows in _sheets(source):
+        for number, row in enumerate(rows[:ROWS_ABOVE_HEADER], start=1):
+            names = [_text(cell) for cell in row]
+            if header := finder.match(names, "Excel"):
+                body = rows[number:]
+                columns = [
+                    pl.Series(name, [_text(cells[position]) for cells in body], pl.String)
+                    for name, position in header.positions.items()
+                ]
+                lines = pl.int_range(number + 1, len(rows) + 1, eager=True).alias("line")
+                yield header, pl.DataFrame([*columns, lines])
+                found = True
+                break
+            tried.append(names)
+    if not found:
+        raise finder.refusal(tried)
+
+
+def _sheets(source: Source) -> Iterator[list[list[Any]]]:
+    try:
+        with source.open() as binary:
+            workbook = CalamineWorkbook.from_filelike(binary)
+        for sheet in workbook.sheets_metadata:
+            if sheet.visible == SheetVisibleEnum.Visible:
+                yield workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+    except CalamineError as error:
+        raise UnrecognisedError(f"Cannot read {source} as a workbook: {error}") from error
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, bool) or not isinstance(cell, int | float):
+        return str(cell)
+    if abs(cell) >= 10**EXACT_DIGITS:
+        return f"{cell:.{EXACT_DIGITS - 1}e}"
+    return str(int(cell)) if cell == int(cell) else str(cell)

@@ -1,0 +1,61 @@
+"""Neo4j's offline tools: the first password and the bulk importer."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from stancegraph.errors import ServerError
+from stancegraph.server import home as homes
+from stancegraph.server import java, keeper
+from stancegraph.server.leases import Leases
+
+ADMIN_TOOL = "org.neo4j.cli.AdminTool"
+
+
+@contextmanager
+def scratch_home(home: Path, purpose: str) -> Iterator[Path]:
+    """An empty Neo4j home inside `home`, so that its products move into place by renaming."""
+    for abandoned in home.glob(f"{purpose}-*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    with tempfile.TemporaryDirectory(
+        prefix=f"{purpose}-", dir=home, ignore_cleanup_errors=True
+    ) as folder:
+        homes.configure(Path(folder))
+        yield Path(folder)
+
+
+def set_password(home: Path) -> None:
+    """Give a server that has never run the password in its home."""
+    credentials = Path("data", "dbms", "auth.ini")
+    if (home / credentials).exists():
+        return
+    with scratch_home(home, "password") as scratch:
+        # An argument file keeps the password out of the process list.
+        (scratch / "secret").write_text(homes.password(home))
+        launch = java.launch("password", ADMIN_TOOL, "-XX:TieredStopAtLevel=1")
+        _run(launch, ["dbms", "set-initial-password", "@secret"], scratch)
+        (home / credentials).parent.mkdir(parents=True, exist_ok=True)
+        (scratch / credentials).replace(home / credentials)
+
+
+def bulk_import(scratch: Path, inputs: list[str]) -> Path:
+    """Build a database from CSV files in a scratch home, and return its folder."""
+    options = ["--id-type=actual", "--multiline-fields=true", "--read-buffer-size=16m"]
+    launch = java.launch("import", ADMIN_TOOL, homes.HEAP_FLAG)
+    _run(launch, ["database", "import", "full", *options, *inputs, "--", "neo4j"], scratch)
+    return homes.database_folder(scratch)
+
+
+def _run(launch: java.Launch, arguments: list[str], scratch: Path) -> None:
+    leases = Leases(scratch)
+    lease = leases.take()
+    process = keeper.start(launch, arguments, scratch, leases)
+    try:
+        if process.wait():
+            tool = " ".join(arguments[:2])
+            raise ServerError(f"Neo4j's `{tool}` failed:\n{keeper.last_words(scratch)}")
+    finally:
+        keeper.stop(process)
+        lease.release()

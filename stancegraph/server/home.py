@@ -1,0 +1,86 @@
+"""The folder that a private Neo4j lives in: its settings, ports and password."""
+
+import secrets
+import socket
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from stancegraph.files import write_text
+from stancegraph.server import jars
+
+LOOPBACK = "127.0.0.1"
+USER = "neo4j"
+HEAP_FLAG = "-XX:MaxRAMPercentage=20"
+"""The JVM reads the machine's memory itself, container limits included."""
+PAGE_CACHE_SHARE = 0.15
+
+SETTINGS = {
+    "server.default_listen_address": LOOPBACK,
+    "server.directories.import": "import",
+    # Logs beside the store make a database one folder, which one rename swaps in.
+    "server.directories.transaction.logs.root": "databases",
+    "dbms.security.auth_enabled": "true",
+    "dbms.security.procedures.unrestricted": "gds.*",
+    "dbms.usage_report.enabled": "false",
+    "client.allow_telemetry": "false",
+    "db.tx_log.preallocate": "false",
+    "db.tx_log.rotation.size": "32m",
+    "db.tx_log.rotation.retention_policy": "keep_none",
+    "db.checkpoint.interval.time": "2m",
+    # Without this the server waits 10 s before it stops.
+    "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
+}
+
+
+@dataclass(frozen=True)
+class Ports:
+    bolt: int
+    http: int
+
+
+def database_folder(home: Path) -> Path:
+    return home / "data" / "databases" / "neo4j"
+
+
+def free_ports(preferred: Ports | None) -> Ports:
+    """Two free ports: the earlier ones if possible, so that open Browser tabs keep working."""
+    chosen = []
+    with ExitStack() as stack:
+        for port in (preferred.bolt, preferred.http) if preferred else (0, 0):
+            try:
+                listener = socket.create_server((LOOPBACK, port))
+            except OSError:
+                listener = socket.create_server((LOOPBACK, 0))
+            chosen.append(stack.enter_context(listener).getsockname()[1])
+    return Ports(*chosen)
+
+
+def configure(home: Path, ports: Ports | None = None) -> None:
+    page_cache = int(psutil.virtual_memory().total * PAGE_CACHE_SHARE) >> 20
+    settings = SETTINGS | {
+        "server.directories.plugins": _escaped((jars.folder() / "plugins").as_posix()),
+        "server.memory.pagecache.size": f"{page_cache}m",
+    }
+    if ports:
+        for protocol, port in (("bolt", ports.bolt), ("http", ports.http)):
+            for role in ("listen", "advertised"):
+                settings[f"server.{protocol}.{role}_address"] = f"{LOOPBACK}:{port}"
+    (home / "conf").mkdir(exist_ok=True)
+    lines = "".join(f"{name}={value}\n" for name, value in settings.items())
+    write_text(home / "conf" / "neo4j.conf", "# Rewritten at every start.\n" + lines)
+
+
+def password(home: Path) -> str:
+    path = home / "password"
+    if not path.exists():
+        write_text(path, secrets.token_hex(16), mode=0o600)
+    return path.read_text().strip()
+
+
+def _escaped(value: str) -> str:
+    """Java's properties format, in which only ASCII is safe."""
+    units = memoryview(value.encode("utf-16")[2:]).cast("H")
+    return "".join(chr(unit) if 32 <= unit < 127 else f"\\u{unit:04x}" for unit in units)

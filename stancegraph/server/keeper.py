@@ -1,0 +1,122 @@
+"""A small process that runs a JVM and ends it once nobody holds a lease on it.
+
+No clean-up code runs in a command that is killed, so the JVM needs a parent that outlives it.
+"""
+
+import ctypes
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import psutil
+from filelock import Timeout
+
+from stancegraph.server.leases import Leases
+
+if TYPE_CHECKING:
+    from stancegraph.server.java import Launch
+
+SECONDS_TO_STOP = 120
+PR_SET_PDEATHSIG = 1
+
+
+def start(launch: "Launch", arguments: list[str], home: Path, leases: Leases) -> psutil.Popen:
+    """Start a keeper and its JVM in a Neo4j home, with their output in `console.log` there."""
+    job = [[*launch.command, *arguments], launch.archive, str(leases.folder)]
+    with (home / "console.log").open("wb") as output:
+        return psutil.Popen(
+            [sys.executable, "-P", "-m", __name__, json.dumps(job)],
+            cwd=home,
+            env=_environment(home),
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            # Out of reach of the terminal's Ctrl-C: another command may be using the JVM.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+
+
+def stop(keeper: psutil.Process) -> None:
+    """End a keeper's JVM, and wait until both are gone."""
+    with suppress(psutil.NoSuchProcess):
+        while _is_alive(keeper):
+            for jvm in keeper.children():
+                _end(jvm)
+            with suppress(psutil.TimeoutExpired):
+                keeper.wait(0.05)
+
+
+def find(pid: int, home: Path) -> psutil.Process | None:
+    """The keeper with this id in this home. Ids are reused, and copied along with a study."""
+    with suppress(psutil.Error, OSError):
+        process = psutil.Process(pid)
+        if __name__ in process.cmdline() and home.samefile(process.cwd()):
+            return process
+    return None
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def last_words(home: Path) -> str:
+    """The lines of a failed JVM's output that are most likely to name the cause."""
+    lines = (home / "console.log").read_text(errors="replace").splitlines()
+    telling = [line[:400] for line in lines if line.strip() and not line.startswith("\t")]
+    return "\n".join(telling[-5:])
+
+
+def _environment(home: Path) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
+    # The keeper must find this package however the command found it.
+    search_path = os.pathsep.join(os.path.abspath(entry) for entry in sys.path)
+    own = {"NEO4J_HOME": str(home), "NEO4J_CONF": str(home / "conf"), "PYTHONPATH": search_path}
+    return inherited | own
+
+
+def _end(jvm: psutil.Process) -> None:
+    with suppress(psutil.NoSuchProcess):
+        jvm.terminate()
+        try:
+            jvm.wait(SECONDS_TO_STOP)
+        except psutil.TimeoutExpired:
+            jvm.kill()
+
+
+def _die_with_parent() -> None:
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
+
+
+def _keep(command: list[str], archive: list[str] | None, lease_folder: str) -> int:
+    leases = Leases(Path(lease_folder))
+    # On Linux the JVM also ends if the keeper itself is killed.
+    jvm = psutil.Popen(command, preexec_fn=_die_with_parent if sys.platform == "linux" else None)
+    while jvm.poll() is None:
+        with suppress(psutil.TimeoutExpired):
+            jvm.wait(0.2)
+        if not leases.folder.exists():
+            _end(jvm)
+            break
+        with suppress(Timeout), leases.control.acquire(blocking=False):
+            if not leases.any():
+                _end(jvm)
+    status = jvm.wait()
+    if archive and os.path.exists(archive[0]):
+        if status in (0, 128 + signal.SIGTERM):
+            os.replace(*archive)
+        else:
+            os.remove(archive[0])
+    return int(status)
+
+
+if __name__ == "__main__":
+    sys.exit(_keep(*json.loads(sys.argv[1])))
