@@ -7,7 +7,13 @@ import tempfile
 from pathlib import Path
 
 LOCK = Path(__file__).parent.parent / "stancegraph" / "server" / "jars.lock"
-GDS_PARTS = ["proc", "proc-sysinfo", "opengds-extension", "open-model-catalog", "open-write-services"]
+GDS_PARTS = [
+    "proc",
+    "proc-sysinfo",
+    "opengds-extension",
+    "open-model-catalog",
+    "open-write-services",
+]
 ROOTS = [
     ("org.neo4j", "neo4j", "5.26.30"),
     ("org.neo4j.client", "neo4j-browser", "5.24.0"),

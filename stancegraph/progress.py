@@ -1,6 +1,7 @@
 """Progress and warnings, on stderr. Raise the `stancegraph` logger's level to silence them."""
 
 import logging
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,12 +15,17 @@ console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_
 log = logging.getLogger("stancegraph")
 
 
+def printable(text: str) -> str:
+    """Text from a file must not be able to send commands to the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text)
+
+
 class _ConsoleHandler(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if record.levelno >= logging.WARNING:
-            console.print(f"Warning: {record.getMessage()}", style="yellow")
+            console.print(f"Warning: {printable(record.getMessage())}", style="yellow")
         else:
-            console.print(record.getMessage(), style="dim")
+            console.print(printable(record.getMessage()), style="dim")
 
 
 log.addHandler(_ConsoleHandler())

@@ -49,11 +49,8 @@ class Database:
 
     def run(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
         """Run a shipped query in a transaction of its own."""
-        return list(self.stream(name, **parameters))
-
-    def stream(self, name: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
         with self._session() as session:
-            yield from session.run(text(name), parameters)
+            return list(session.run(text(name), parameters))
 
     def run_script(self, name: str) -> None:
         """Run the statements of a shipped file, together."""

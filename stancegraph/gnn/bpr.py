@@ -1,4 +1,4 @@
-"""Bayesian personalised ranking over every edge at once (Zhou and Elejalde, equation 7)."""
+"""Bayesian personalised ranking over every edge at once (the WLGCN paper, equation 7)."""
 
 import torch
 from torch import Tensor

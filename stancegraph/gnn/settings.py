@@ -2,6 +2,19 @@
 
 from dataclasses import dataclass
 
+from stancegraph.errors import InputError
+
+LIMITS = {
+    "embedding_size": (2, 1024),
+    "layer_count": (0, 10),
+    "learning_rate": (1e-6, 10),
+    "prior_strength": (0, 1e9),
+    "check_every": (1, 1000),
+    "patience": (1, 1000),
+    "max_steps": (1, 1_000_000),
+    "min_final_steps": (1, 1_000_000),
+}
+
 
 @dataclass(frozen=True)
 class TrainingSettings:
@@ -9,14 +22,20 @@ class TrainingSettings:
     layer_count: int = 3
     learning_rate: float = 0.1
     prior_strength: float = 100.0
+    """The weight of the L2 penalty is this over the number of edges: more data, less prior."""
     degree_damping: float = 0.8
-    """A user's edges each weigh 1 / degree ** this in the loss, so the loud don't drown the rest."""
+    """A user's edges each weigh 1 / degree ** this in the loss, so the loud drown nobody."""
     check_every: int = 10
     """Steps between two validation rankings."""
     patience: int = 5
-    """The search ends after this many checks without a gain."""
-    min_gain: float = 0.01
-    """The relative rise in validation nDCG that counts as a gain."""
-    final_share: float = 0.3
-    min_final_steps: int = 30
+    min_gain: float = 0.03
+    """The search ends when `patience` checks have raised validation nDCG by less than this part."""
     max_steps: int = 2000
+    final_share: float = 0.5
+    """The steps on all edges, as a part of the steps that the search kept."""
+    min_final_steps: int = 30
+
+    def __post_init__(self) -> None:
+        for name, (least, most) in LIMITS.items():
+            if not least <= getattr(self, name) <= most:
+                raise InputError(f"{name} is from {least} to {most}, not {getattr(self, name)}.")

@@ -17,6 +17,9 @@ from stancegraph.gnn.ranking import Ranking, hold_out, rank
 from stancegraph.gnn.settings import TrainingSettings
 from stancegraph.gnn.wlgcn import WLGCN, normalised_adjacency, pairs_of
 
+MOST_REGULARISATION = 0.03
+"""Much more would shrink every embedding to nothing, whatever the graph."""
+
 Report = Callable[[str], None]
 
 
@@ -81,9 +84,12 @@ class _Fit:
         self.model = WLGCN(
             weights.shape, settings.embedding_size, settings.layer_count, self.generator
         )
-        # A mean over millions of edges has gradients near Adam's usual epsilon.
-        self.optimiser = torch.optim.Adam(self.model.parameters(), eps=1e-12, fused=True)
-        self.regularisation = settings.prior_strength / max(weights.nnz, 3000)
+        # Gradients over all edges have little noise to average, so Adam's memory is short. As
+        # means over millions of edges, they are also too small for its usual epsilon.
+        self.optimiser = torch.optim.Adam(
+            self.model.parameters(), betas=(0.7, 0.9), eps=1e-12, fused=True
+        )
+        self.regularisation = min(settings.prior_strength / weights.nnz, MOST_REGULARISATION)
 
     def use(self, weights: csr_array) -> None:
         device = self.generator.device
@@ -112,7 +118,9 @@ def _search(fit: _Fit, kept: csr_array, held: csr_array, report: Report) -> tupl
         for _ in range(settings.check_every):
             fit.step(settings.learning_rate)
         history.append(rank(*fit.embeddings(), kept, held))
-        report(f"step {len(history) * settings.check_every}, validation nDCG {history[-1].ndcg:.3f}")
+        report(
+            f"step {len(history) * settings.check_every}, validation nDCG {history[-1].ndcg:.3f}"
+        )
         if history[-1].ndcg >= history[best].ndcg:
             best, best_state = len(history) - 1, copy.deepcopy(fit.model.state_dict())
         earlier = [ranking.ndcg for ranking in history[: -settings.patience]]

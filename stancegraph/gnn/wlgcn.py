@@ -1,4 +1,4 @@
-"""The weighted light graph convolutional network (Zhou and Elejalde, equations 2 to 5)."""
+"""The weighted light graph convolutional network (the WLGCN paper, equations 2 to 5)."""
 
 from typing import Any
 

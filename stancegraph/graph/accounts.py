@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from stancegraph.posts import is_handle, name_in
+from stancegraph.core.posts import is_handle, name_in
 
 
 def merge_aliases(aliases: pl.DataFrame) -> pl.DataFrame:

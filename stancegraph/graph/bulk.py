@@ -4,20 +4,22 @@ from pathlib import Path
 
 import polars as pl
 
+from stancegraph.core.posts import LIST
+from stancegraph.graph.mark import Mark
 from stancegraph.graph.tables import ENDS, Tables
-from stancegraph.posts import LIST
 from stancegraph.server import admin
 from stancegraph.server.private import PrivateServer
 
 TYPES = {pl.String: "string", pl.Int64: "long", pl.Boolean: "boolean", pl.Datetime: "datetime"}
 
 
-def replace_database(server: PrivateServer, tables: Tables, mark: pl.DataFrame) -> None:
+def replace_database(server: PrivateServer, tables: Tables, mark: Mark) -> None:
     """The database is built aside and swapped in whole, with the study's mark already in it."""
+    study = pl.DataFrame([mark.properties() | {"kept": mark.kept or None}])
     with admin.scratch_home(server.home, "import") as scratch:
         inputs = [f"--array-delimiter=U+{ord(LIST):04X}"]
         first_ids, next_id = {}, 0
-        for label, nodes in (tables.nodes | {"Study": mark}).items():
+        for label, nodes in (tables.nodes | {"Study": study}).items():
             first_ids[label] = next_id
             numbers = {":ID": pl.int_range(next_id, next_id + nodes.height)}
             inputs += _write(scratch, "nodes", label, nodes, numbers)

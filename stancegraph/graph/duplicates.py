@@ -2,8 +2,8 @@
 
 import polars as pl
 
+from stancegraph.core.posts import PARENTS, is_handle
 from stancegraph.errors import InputError
-from stancegraph.posts import PARENTS, is_handle
 
 ACCOUNT_FIELDS = ["author", "mentions", *(f"{parent}_user" for parent in PARENTS)]
 OPENING = 20
@@ -42,7 +42,9 @@ def _refuse_clashes(copies: pl.DataFrame) -> None:
         return field.drop_nulls().n_unique() > 1
 
     author, text = pl.col("author"), pl.col("text")
-    says_otherwise = varies(text.str.head(OPENING)) | (text.is_null().all() & varies(pl.col("tags")))
+    says_otherwise = varies(text.str.head(OPENING)) | (
+        text.is_null().all() & varies(pl.col("tags"))
+    )
     clashes = (
         copies.group_by("key")
         .agg(

@@ -6,7 +6,7 @@ turns up. The `given` property holds the record's own references, so that it can
 
 import polars as pl
 
-from stancegraph.posts import FOLLOWS, LIST
+from stancegraph.core.posts import FOLLOWS, LIST
 
 POST_FIELDS = [
     "author",
@@ -24,7 +24,9 @@ POST_FIELDS = [
 
 
 def of_post() -> pl.Expr:
-    return pl.concat_str(pl.col(POST_FIELDS).fill_null(""), separator="\t").str.strip_chars_end("\t")
+    return pl.concat_str(pl.col(POST_FIELDS).fill_null(""), separator="\t").str.strip_chars_end(
+        "\t"
+    )
 
 
 def as_post(given: pl.Expr) -> list[pl.Expr]:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from stancegraph.core.hashtags import fold
+from stancegraph.core.posts import KEPT, LIST, PARENTS, Records, name_in, named_accounts
 from stancegraph.graph import accounts, duplicates, given
-from stancegraph.hashtags import fold
-from stancegraph.posts import KEPT, LIST, PARENTS, Records, name_in, named_accounts
 
 ENDS = {
     "POSTED": ("User", "Tweet"),
@@ -70,7 +70,9 @@ def build(records: Records, elsewhere: pl.DataFrame | None = None) -> Tables:
                 records.follows.unique().with_columns(start=user("follower"), end=user("followee")),
                 users["key"],
             ),
-            "USED": pl.DataFrame({"start": posted["start"].gather(tags["start"]), "end": tags["end"]})
+            "USED": pl.DataFrame(
+                {"start": posted["start"].gather(tags["start"]), "end": tags["end"]}
+            )
             .group_by("start", "end")
             .agg(count=pl.len().cast(pl.Int64)),
         },

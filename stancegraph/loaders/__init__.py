@@ -1,1 +1,1 @@
-"""From the user's files to the tables in `stancegraph.posts`, and to seeds."""
+"""From the user's files to the tables in `stancegraph.core.posts`, and to seeds."""

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from stancegraph.posts import LIST
+from stancegraph.core.posts import LIST
 
 LONGEST_NAME = 500
 """Of an id, a handle or a hashtag. Neo4j cannot index much longer ones."""

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
+from stancegraph.core.posts import KEPT, Records, is_handle, name_in, named_accounts
 from stancegraph.errors import InputError
 from stancegraph.loaders import cells, follows, plain_posts, tables
 from stancegraph.loaders.options import ReadOptions
 from stancegraph.loaders.problems import REJECTED, Problems, UnrecognisedError
 from stancegraph.loaders.sources import Source
 from stancegraph.loaders.tables.header import HeaderFinder
-from stancegraph.posts import KEPT, Records, is_handle, name_in, named_accounts
 from stancegraph.progress import log, step
 
 LOADERS = {loader.LAYOUT.name: loader for loader in (plain_posts, follows)}

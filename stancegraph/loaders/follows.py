@@ -2,11 +2,11 @@
 
 import polars as pl
 
+from stancegraph.core.posts import FOLLOWS, Records
 from stancegraph.loaders import cells
 from stancegraph.loaders.options import ReadOptions
 from stancegraph.loaders.problems import Problems
 from stancegraph.loaders.tables.header import Layout
-from stancegraph.posts import FOLLOWS, Records
 
 LAYOUT = Layout(
     "follows",

@@ -3,11 +3,11 @@
 import polars as pl
 import xxhash
 
+from stancegraph.core.posts import KEPT, PARENTS, POSTS, Records
 from stancegraph.loaders import cells, dates, entities
 from stancegraph.loaders.options import ReadOptions
 from stancegraph.loaders.problems import Problems
 from stancegraph.loaders.tables.header import Layout
-from stancegraph.posts import KEPT, PARENTS, POSTS, Records
 
 LONGEST_TEXT = 1_000_000
 LAYOUT = Layout(
@@ -76,7 +76,12 @@ def finish(rows: pl.DataFrame, options: ReadOptions, problems: Problems) -> Reco
         .drop_nulls("spelling")
         .group_by("spelling", account="author")
         .agg(seen=pl.col("created_at").max().fill_null(0))
-        .select("account", cells.handle_key(prefix, pl.col("spelling")).alias("handle"), "spelling", "seen")
+        .select(
+            "account",
+            cells.handle_key(prefix, pl.col("spelling")).alias("handle"),
+            "spelling",
+            "seen",
+        )
     )
     posts = rows.with_columns(keys).select(*POSTS, f"^{KEPT}.*$")
     return Records.of(posts, aliases=aliases.collect())
@@ -94,7 +99,9 @@ def _with_references(batch: pl.LazyFrame, platform: str) -> pl.LazyFrame:
                 for parent in PARENTS
                 for column in (
                     (f"{platform}:" + cells.identifier(pl.col(f"{parent}_id"))).alias(parent),
-                    cells.account_key(platform, pl.col(f"{parent}_user_id")).alias(f"{parent}_user"),
+                    cells.account_key(platform, pl.col(f"{parent}_user_id")).alias(
+                        f"{parent}_user"
+                    ),
                 )
             ),
             credited=credited,
@@ -166,6 +173,8 @@ def _content_keys(rows: pl.DataFrame) -> pl.Series:
         pl.concat_str(fields.fill_null(""), separator="\t")
     )
     # Polars' own hash changes between its releases, and stored keys must not.
-    digests = pl.Series("digest", [xxhash.xxh3_128_hexdigest(row.encode()) for row in joined.to_series()])
+    digests = pl.Series(
+        "digest", [xxhash.xxh3_128_hexdigest(row.encode()) for row in joined.to_series()]
+    )
     repeat = pl.int_range(pl.len()).over("digest")
     return digests.to_frame().select(pl.format("{}.{}", "digest", repeat)).to_series()

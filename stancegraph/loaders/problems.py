@@ -6,7 +6,9 @@ import polars as pl
 
 from stancegraph.errors import InputError
 
-REJECTED = pl.Schema({"file": pl.String, "line": pl.Int64, "reason": pl.String, "record": pl.String})
+REJECTED = pl.Schema(
+    {"file": pl.String, "line": pl.Int64, "reason": pl.String, "record": pl.String}
+)
 
 
 class UnrecognisedError(InputError):

@@ -52,9 +52,12 @@ class Source:
 
     @contextmanager
     def open_text(self, encoding: str | None) -> Iterator[TextIO]:
-        encoding = encoding or chardet.detect(
-            self.head(SAMPLE_BYTES), max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS
-        )["encoding"]
+        encoding = (
+            encoding
+            or chardet.detect(
+                self.head(SAMPLE_BYTES), max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS
+            )["encoding"]
+        )
         if not encoding:
             raise InputError(f"{self} is not text, Parquet or an Excel workbook.")
         try:

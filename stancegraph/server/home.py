@@ -73,8 +73,12 @@ def configure(home: Path, ports: Ports | None = None) -> None:
     write_text(home / "conf" / "neo4j.conf", "# Rewritten at every start.\n" + lines)
 
 
+def password_file(home: Path) -> Path:
+    return home / "password"
+
+
 def password(home: Path) -> str:
-    path = home / "password"
+    path = password_file(home)
     if not path.exists():
         write_text(path, secrets.token_hex(16), mode=0o600)
     return path.read_text().strip()

@@ -19,7 +19,10 @@ FLAGS = [
     "-Djava.awt.headless=true",
     "-XX:+UseParallelGC",
     "-XX:-UsePerfData",
-    *[f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch")],
+    *[
+        f"--add-opens=java.base/{name}=ALL-UNNAMED"
+        for name in ("java.nio", "java.io", "sun.nio.ch")
+    ],
 ]
 
 

@@ -78,7 +78,7 @@ def last_words(home: Path) -> str:
 def _environment(home: Path) -> dict[str, str]:
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
     # The keeper must find this package however the command found it.
-    search_path = os.pathsep.join(os.path.abspath(entry) for entry in sys.path)
+    search_path = os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)
     own = {"NEO4J_HOME": str(home), "NEO4J_CONF": str(home / "conf"), "PYTHONPATH": search_path}
     return inherited | own
 
@@ -110,11 +110,11 @@ def _keep(command: list[str], archive: list[str] | None, lease_folder: str) -> i
             if not leases.any():
                 _end(jvm)
     status = jvm.wait()
-    if archive and os.path.exists(archive[0]):
+    if archive and (draft := Path(archive[0])).exists():
         if status in (0, 128 + signal.SIGTERM):
-            os.replace(*archive)
+            draft.replace(archive[1])
         else:
-            os.remove(archive[0])
+            draft.unlink()
     return int(status)
 
 

@@ -112,7 +112,8 @@ class PrivateServer:
                 state = {"ports": asdict(ports), "keeper": process.pid}
                 write_text(self._state, json.dumps(state))
                 try:
-                    return self._await_start()
+                    self._await_start()
+                    return
                 except ServerError:
                     # Another program can take a port between our choosing and Neo4j binding it.
                     if not attempts_left or "already in use" not in self._output():

@@ -216,4 +216,6 @@ def _follows(people: _People) -> pl.DataFrame:
     popular = people.by_activity(4 * people.count)
     followees = popular[people.like_minded(followers, popular)]
     pairs = {"follower": people.ids.gather(followers), "followee": people.ids.gather(followees)}
-    return pl.DataFrame(pairs).filter(pl.col("follower") != pl.col("followee")).unique().sort(*pairs)
+    return (
+        pl.DataFrame(pairs).filter(pl.col("follower") != pl.col("followee")).unique().sort(*pairs)
+    )

@@ -95,8 +95,28 @@ EVERYDAY = [
     ),
 ]
 
-HASHTAG_ENDINGS = """Club Life Daily Fans Crew Week Talk North South East West Harbour OldTown Tips
-    News Watch Diary Live Night Forum""".split()
+HASHTAG_ENDINGS = [
+    "Club",
+    "Life",
+    "Daily",
+    "Fans",
+    "Crew",
+    "Week",
+    "Talk",
+    "North",
+    "South",
+    "East",
+    "West",
+    "Harbour",
+    "OldTown",
+    "Tips",
+    "News",
+    "Watch",
+    "Diary",
+    "Live",
+    "Night",
+    "Forum",
+]
 OPENERS = ["", "", "", "Well. ", "Morning all. ", "Honestly? ", "Update:\n", "Just saying. "]
 CLOSERS = [
     ".",
@@ -108,5 +128,42 @@ CLOSERS = [
     ". Tell your neighbours.",
 ]
 SITES = ["alderport-echo.example", "harbour-radio.example", "town-hall.example"]
-FIRST_NAMES = "ada bo cy di eli fay gus hana ivo jun kit lea mo nia oz pia raj sol tam uma".split()
-LAST_NAMES = "quill lind moor fenn ash vale reed holt wren pike lowe marsh frost dale cole".split()
+FIRST_NAMES = [
+    "ada",
+    "bo",
+    "cy",
+    "di",
+    "eli",
+    "fay",
+    "gus",
+    "hana",
+    "ivo",
+    "jun",
+    "kit",
+    "lea",
+    "mo",
+    "nia",
+    "oz",
+    "pia",
+    "raj",
+    "sol",
+    "tam",
+    "uma",
+]
+LAST_NAMES = [
+    "quill",
+    "lind",
+    "moor",
+    "fenn",
+    "ash",
+    "vale",
+    "reed",
+    "holt",
+    "wren",
+    "pike",
+    "lowe",
+    "marsh",
+    "frost",
+    "dale",
+    "cole",
+]

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from stancegraph.core.posts import KEPT
 from stancegraph.errors import InputError
 from stancegraph.loaders.problems import UnrecognisedError
-from stancegraph.posts import KEPT
 
 ROWS_ABOVE_HEADER = 50
 BATCH_ROWS = 200_000

@@ -84,7 +84,9 @@ def named_accounts(posts: pl.DataFrame, follows: pl.DataFrame) -> pl.Series:
         posts["mentions"].drop_nulls().str.split(LIST).explode(),
         *follows.get_columns(),
     ]
-    return pl.concat([column.unique().rename("account") for column in columns]).unique().drop_nulls()
+    return (
+        pl.concat([column.unique().rename("account") for column in columns]).unique().drop_nulls()
+    )
 
 
 def is_handle(key: pl.Expr) -> pl.Expr:

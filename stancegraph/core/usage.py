@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import polars as pl
+import xxhash
 from scipy.sparse import csr_array
 
 
@@ -18,3 +19,10 @@ class Usage:
     hashtags: pl.Series
     """One name per matrix column."""
     counts: csr_array
+
+    def digest(self) -> str:
+        """A fingerprint of the names and the counts."""
+        digest = xxhash.xxh3_128("\n".join([*self.users["key"], *self.hashtags]).encode())
+        for array in (self.counts.indptr, self.counts.indices, self.counts.data):
+            digest.update(array.astype("<i8").tobytes())
+        return digest.hexdigest()

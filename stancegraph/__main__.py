@@ -1,0 +1,3 @@
+from stancegraph.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The commands, their shared options, and how their results are printed."""

@@ -1,0 +1,89 @@
+"""The main job and its steps."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from stancegraph.commands import options, summaries
+from stancegraph.commands.output import line, show
+from stancegraph.gnn.settings import TrainingSettings
+
+SEEDS_HELP = "A table with hashtag, side and optionally topic."
+
+
+@click.command()
+@options.computing
+@options.shared
+def demo(seed: int, device: str) -> None:
+    """Run the main job on a generated collection."""
+    study = options.study()
+    show(study.demo(seed=seed, device=device), summaries.outcome)
+    if not options.setting("json"):
+        line(f"\nThe invented posts, seeds and true sides are in {study.folder / 'demo-files'}")
+        line(
+            "Your own go in another study: stancegraph run posts.csv --seeds seeds.csv --study mine"
+        )
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=options.PATH)
+@click.option("--seeds", required=True, type=options.PATH, metavar="FILE", help=SEEDS_HELP)
+@options.classifying
+@options.reading
+@options.model
+@options.computing
+@options.shared
+def run(files: list[Path], embedding_size: int, layer_count: int, **choices: Any) -> None:
+    """Load, train, classify and report, redoing only what is out of date.
+
+    \b
+      stancegraph run posts.csv follows.csv --seeds seeds.csv
+    """
+    settings = TrainingSettings(embedding_size, layer_count)
+    show(options.study().run(files, settings=settings, **choices), summaries.outcome)
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=options.PATH)
+@options.reading
+@options.shared
+def inspect(files: list[Path], **reading: Any) -> None:
+    """Show the format of files and count what they hold, with no database."""
+    show(options.study().inspect(files, **reading), summaries.inspection)
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=options.PATH)
+@options.reading
+@click.option("--keep-partial", is_flag=True, help="Accept what an interrupted load had written.")
+@options.shared
+def load(files: list[Path], **reading: Any) -> None:
+    """Add files or folders of posts and follows to the study.
+
+    \b
+      stancegraph load posts.xlsx --column text=Body --column username=Author
+    """
+    show(options.study().load(files, **reading), summaries.loaded)
+
+
+@click.command()
+@options.model
+@options.computing
+@options.shared
+def train(embedding_size: int, layer_count: int, seed: int, device: str) -> None:
+    """Learn user and hashtag embeddings. Needs no seeds."""
+    settings = TrainingSettings(embedding_size, layer_count)
+    show(options.study().train(settings, seed=seed, device=device), summaries.training)
+
+
+@click.command()
+@click.option("--seeds", type=options.PATH, metavar="FILE", help=SEEDS_HELP)
+@options.classifying
+@options.shared
+def stance(seeds: Path | None, method: str, drop_others: bool) -> None:
+    """Classify every author on each topic. New seeds need no retraining.
+
+    The study's other topics are kept, and brought up to date from their own seeds.
+    """
+    show(options.study().stance(seeds, method=method, drop_others=drop_others), summaries.answer)

@@ -1,0 +1,126 @@
+"""Options that several commands share."""
+
+import logging
+import os
+import shlex
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from stancegraph.gnn.settings import LIMITS, TrainingSettings
+
+if TYPE_CHECKING:
+    from stancegraph.study import Study
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path)
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Function], Function]:
+    def decorate(command: Function) -> Function:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _remember(context: click.Context, parameter: click.Parameter, value: Any) -> None:
+    """Shared options can stand before or after the command's name."""
+    if value:
+        context.meta[f"stancegraph.{parameter.name}"] = value
+
+
+def _shared(*names: str, **settings: Any) -> Callable[[Any], Any]:
+    return click.option(*names, expose_value=False, callback=_remember, **settings)
+
+
+def pairs(_: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    for value in values:
+        if "=" not in value:
+            raise click.BadParameter(f"{value!r} is not {parameter.metavar}.")
+    return dict(value.split("=", 1) for value in values)
+
+
+shared = _together(
+    _shared("--study", type=PATH, metavar="DIR", help="The study's folder.  [default: study]"),
+    _shared("--neo4j", metavar="URI", help="Use your own Neo4j. The study remembers it."),
+    _shared("--json", is_flag=True, help="Print the result as JSON."),
+    _shared("-q", "--quiet", is_flag=True, help="Show warnings, but no progress."),
+)
+reading = _together(
+    click.option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="FIELD=NAME",
+        callback=pairs,
+        help="Read FIELD from the column NAME. With no NAME, ignore the field.",
+    ),
+    click.option("--keep", multiple=True, metavar="NAME", help="Store this column on each post."),
+    click.option(
+        "--platform", metavar="NAME", help="Where the posts are from.  [default: the study's]"
+    ),
+    click.option(
+        "--dates",
+        type=click.Choice(["day-first", "month-first"]),
+        help="How to read 01/02/2024, if the file doesn't settle it.",
+    ),
+    click.option("--encoding", metavar="NAME", help="The text encoding.  [default: detected]"),
+)
+computing = _together(
+    click.option("--seed", default=0, show_default=True, help="The random seed."),
+    click.option("--device", default="auto", show_default=True, help="auto, cpu, cuda or cuda:N."),
+)
+model = _together(
+    *(
+        click.option(
+            f"--{name.replace('_', '-')}",
+            type=click.IntRange(*map(int, LIMITS[name])),
+            default=getattr(TrainingSettings, name),
+            show_default=True,
+            help=explanation,
+        )
+        for name, explanation in {
+            "embedding_size": "Dimensions of each embedding.",
+            "layer_count": "Rounds of graph convolution.",
+        }.items()
+    )
+)
+classifying = _together(
+    click.option(
+        "--method",
+        type=click.Choice(["affinity"]),
+        default="affinity",
+        show_default=True,
+        help="affinity is the paper's equation 8.",
+    ),
+    click.option(
+        "--drop-others", is_flag=True, help="Remove the topics that the seeds don't name."
+    ),
+)
+
+
+def setting(name: str) -> Any:
+    """The value of a shared option."""
+    return click.get_current_context().meta.get(f"stancegraph.{name}")
+
+
+def study() -> "Study":
+    """The study that the options name. It is closed when the command ends."""
+    from stancegraph.progress import log
+    from stancegraph.study import Study
+
+    log.setLevel(logging.WARNING if setting("quiet") else logging.INFO)
+    opened = Study(setting("study") or "study", setting("neo4j"))
+    return click.get_current_context().with_resource(opened)
+
+
+def command_line(*words: str | Path) -> str:
+    """A command for the user to paste, on the same study."""
+    folder = setting("study")
+    arguments = ["stancegraph", *map(str, [*words, *(["--study", folder] if folder else [])])]
+    return subprocess.list2cmdline(arguments) if os.name == "nt" else shlex.join(arguments)

@@ -1,0 +1,2 @@
+// Mark an empty database as a study's own.
+CREATE (study:Study) SET study = $mark

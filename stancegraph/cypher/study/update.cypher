@@ -1,0 +1,2 @@
+// Change the study's mark.
+MATCH (study:Study) SET study += $changes

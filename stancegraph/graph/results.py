@@ -1,0 +1,65 @@
+"""Write results onto users, and read them back."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+
+from stancegraph.core.seeds import Topic
+from stancegraph.core.stances import Stances
+from stancegraph.cypher.runner import Database
+from stancegraph.graph import properties
+from stancegraph.graph.frames import frame
+from stancegraph.graph.runs import Run
+
+BATCH_USERS = 10_000
+AUTHORS = pl.Schema({"user_id": pl.String, "username": pl.String})
+
+
+def replace(database: Database, old_names: Iterable[str], users: pl.DataFrame | None) -> None:
+    """Remove properties from every user, then set a property for each column beside `key`."""
+    if nulls := dict.fromkeys(old_names):
+        database.run("results/clear_from_users", nulls=nulls)
+    for batch in () if users is None else users.iter_slices(BATCH_USERS):
+        database.run("results/set_on_users", rows=batch.to_dicts())
+
+
+def stance_rows(keys: pl.Series, stances: Stances) -> pl.DataFrame:
+    named = names(stances.topic)
+    return pl.DataFrame(
+        {
+            "key": keys,
+            named.stance: stances.stance,
+            named.silent: stances.silent,
+            named.evidence: stances.evidence,
+            named.affinity: stances.affinities,
+            **dict(zip(named.probabilities.values(), stances.probabilities.T, strict=True)),
+        }
+    )
+
+
+def read_stances(database: Database, runs: Iterable[Run]) -> tuple[pl.DataFrame, list[Stances]]:
+    """The authors, with `user_id` and `username`, and their stances on these runs' topics."""
+    topics = [Topic.from_record(run.settings["seeds"]) for run in runs]
+    wanted = [name for topic in topics for name in names(topic).all()]
+    rows = database.run("read/authors", properties=wanted)
+    authors = frame(rows, AUTHORS)
+    columns = dict(zip(wanted, zip(*(row["values"] for row in rows), strict=True), strict=True))
+    stances = []
+    for topic in topics:
+        named = names(topic)
+        stances.append(
+            Stances(
+                topic,
+                np.array(columns[named.stance]),
+                np.array([columns[name] for name in named.probabilities.values()]).T,
+                np.array(columns[named.affinity]),
+                np.array(columns[named.silent]),
+                np.array(columns[named.evidence]),
+            )
+        )
+    return authors, stances
+
+
+def names(topic: Topic) -> properties.TopicProperties:
+    return properties.names({topic.name: list(topic.sides)})[topic.name]

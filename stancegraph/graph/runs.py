@@ -1,0 +1,162 @@
+"""The record of every write, and of which results are current."""
+
+import json
+import platform
+import shlex
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from typing import Any
+
+import xxhash
+
+from stancegraph import __version__
+from stancegraph.cypher.runner import Database
+from stancegraph.errors import StudyError
+from stancegraph.graph import mark
+
+LIBRARIES = ("torch", "numpy", "polars")
+AS_JSON = ("settings", "versions", "timings", "scores")
+
+
+@dataclass
+class Run:
+    kind: str
+    """load, train, stance or drop."""
+    fingerprint: str
+    """Of everything that decides the result."""
+    settings: dict[str, Any]
+    basis: str = ""
+    """What it was computed from: the collection's revision, or a training run's identity."""
+    topic: str | None = None
+    seed: int | None = None
+    versions: dict[str, str] = field(default_factory=dict)
+    timings: dict[str, float] = field(default_factory=dict)
+    scores: dict[str, Any] = field(default_factory=dict)
+    number: int = 0
+    complete: bool = False
+
+    @property
+    def identity(self) -> str:
+        return f"{self.number}-{self.fingerprint}"
+
+    @contextmanager
+    def timing(self, name: str) -> Iterator[None]:
+        started = time.perf_counter()
+        yield
+        self.timings[name] = round(time.perf_counter() - started, 3)
+
+
+def fingerprint(*inputs: Any) -> str:
+    return xxhash.xxh3_128_hexdigest(json.dumps(inputs, sort_keys=True).encode())
+
+
+@contextmanager
+def recording(database: Database, run: Run) -> Iterator[None]:
+    """Wrap a write. The run is marked complete only after the block has succeeded."""
+    run.versions = {
+        "stancegraph": __version__,
+        "python": platform.python_version(),
+        "neo4j": database.run("study/server")[0]["version"],
+        **{name: version(name) for name in LIBRARIES},
+    }
+    run.number = database.run("runs/begin", run=_properties(run))[0]["number"]
+    with run.timing("write"):
+        yield
+    database.run("runs/complete", number=run.number, run=_properties(run))
+    run.complete = True
+
+
+def _properties(run: Run) -> dict[str, Any]:
+    values = {
+        name: value for name, value in vars(run).items() if name not in ("number", "complete")
+    }
+    return values | {name: json.dumps(values[name], ensure_ascii=False) for name in AS_JSON}
+
+
+@dataclass(frozen=True)
+class History:
+    revision: str
+    runs: list[Run]
+
+    @staticmethod
+    def read(database: Database) -> "History":
+        runs = []
+        for (stored,) in database.run("runs/all"):
+            values = {name: stored[name] for name in Run.__dataclass_fields__ if name in stored}
+            runs.append(Run(**values | {name: json.loads(values[name]) for name in AS_JSON}))
+        return History(mark.read(database).revision, runs)
+
+    def of_kind(self, kind: str) -> list[Run]:
+        return [run for run in self.runs if run.kind == kind]
+
+    def loaded_files(self) -> set[str]:
+        """The fingerprints of the files whose every record is in the graph."""
+        complete = (run for run in self.of_kind("load") if run.complete)
+        return {file["fingerprint"] for run in complete for file in run.settings["files"]}
+
+    def unfinished_files(self) -> list[str]:
+        pending: dict[str, str] = {}
+        for run in self.of_kind("load"):
+            files = {file["path"]: file["fingerprint"] for file in run.settings["files"]}
+            if not run.complete:
+                pending |= files
+            elif run.settings.get("keep_partial"):
+                pending = {}
+            else:
+                pending = {
+                    path: content
+                    for path, content in pending.items()
+                    if path not in files and content not in files.values()
+                }
+        return list(pending)
+
+    def require_collection(self) -> None:
+        if unfinished := self.unfinished_files():
+            raise StudyError(
+                f"A load was interrupted. Finish it with `stancegraph load "
+                f"{shlex.join(unfinished)}` and the same options, or accept what it got to with "
+                "`stancegraph load --keep-partial`."
+            )
+        if not self.revision:
+            raise nothing_loaded()
+
+    def training(self) -> Run:
+        """The current training run."""
+        self.require_collection()
+        runs = self.of_kind("train")
+        if not runs:
+            problem = "The study has no embeddings yet"
+        elif not runs[-1].complete:
+            problem = "Training was interrupted"
+        elif runs[-1].basis != self.revision:
+            problem = "The collection has changed since training"
+        else:
+            return runs[-1]
+        raise StudyError(f"{problem}. Run `stancegraph train`, then `stancegraph stance`.")
+
+    def topics(self) -> dict[str, Run]:
+        """Each topic's latest run, current or not."""
+        latest = {run.topic: run for run in self.runs if run.topic is not None}
+        return {
+            topic: run
+            for topic, run in sorted(latest.items())
+            if not (run.kind == "drop" and run.complete)
+        }
+
+    def stances(self) -> dict[str, Run]:
+        """Each topic's run, provided that all are current."""
+        training, topics = self.training(), self.topics()
+        if not topics:
+            raise StudyError("There are no stances yet. Run `stancegraph stance --seeds FILE`.")
+        for topic, run in topics.items():
+            if not run.complete or run.basis != training.identity:
+                state = "come from older embeddings" if run.complete else "were interrupted"
+                raise StudyError(f"The stances on {topic!r} {state}. Run `stancegraph stance`.")
+        return topics
+
+
+def nothing_loaded() -> StudyError:
+    return StudyError("The study has no posts yet. Run `stancegraph load FILE` first.")

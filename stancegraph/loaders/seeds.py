@@ -1,0 +1,117 @@
+"""The seed table: `hashtag`, `side` and optionally `topic`."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+import polars as pl
+
+from stancegraph.core.hashtags import fold
+from stancegraph.core.seeds import DEFAULT_TOPIC, Topic
+from stancegraph.errors import InputError
+from stancegraph.loaders import cells, sources, tables
+from stancegraph.loaders.problems import Problems
+from stancegraph.loaders.tables.header import HeaderFinder, Layout
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Seeds: TypeAlias = "str | Path | Mapping[str, Sequence[str]] | pd.DataFrame"
+"""A file, hashtags by side, or a data frame with the file's columns."""
+
+LAYOUT = Layout(
+    "seeds",
+    {"hashtag": ["hashtags", "tag"], "side": ["stance"], "topic": []},
+    required=[("hashtag",), ("side",)],
+)
+LONGEST_NAME = 100
+MOST_SIDES = 100
+
+
+def read(seeds: Seeds) -> list[Topic]:
+    if isinstance(seeds, str | Path):
+        where, rows = str(seeds), _read_file(seeds)
+    else:
+        where, rows = "The seeds", _read_memory(seeds)
+    rows = rows.with_columns(
+        pl.col("hashtag").str.replace_all(r"[,;|#\uff03]", "\n").str.split("\n"),
+        side=_one_spelling(_name("side"), within=_name("topic").str.to_lowercase()),
+        topic=_one_spelling(_name("topic").fill_null(DEFAULT_TOPIC)),
+    ).with_columns(
+        pl.col("hashtag").list.eval(fold(pl.element().str.strip_chars()).replace("", None))
+    )
+    listed: dict[str, dict[str, str | None]] = defaultdict(dict)
+    for line, topic, side, hashtags in rows.select("line", "topic", "side", "hashtag").rows():
+        if not any(hashtags or ()):
+            raise InputError(f"{where}, line {line}: the hashtag is missing.")
+        if max(len(topic), len(side or "")) > LONGEST_NAME:
+            raise InputError(f"{where}, line {line}: a name has over {LONGEST_NAME} characters.")
+        for hashtag in filter(None, hashtags):
+            if listed[topic].setdefault(hashtag, side) != side:
+                raise InputError(
+                    f"{where}, line {line}: #{hashtag} is listed for both "
+                    f"{listed[topic][hashtag] or 'no side'} and {side or 'no side'}. Keep one row; "
+                    "an empty side marks a hashtag that both camps use."
+                )
+    if not listed:
+        raise InputError(f"{where}: there are no hashtags below the header.")
+    return [_topic(name, listed[name], where) for name in sorted(listed)]
+
+
+def _read_file(path: str | Path) -> pl.DataFrame:
+    found = sources.find([path])
+    if len(found) > 1:
+        raise InputError(f"{path} holds several files. Name the one with the seeds.")
+    problems, finder = Problems(str(path)), HeaderFinder(str(path), [LAYOUT], {}, [])
+    batches = [batch for _, batch in tables.read(found[0], finder, problems, None)]
+    for _, line, reason, _ in problems.rejected:
+        raise InputError(f"{path}, line {line}: {reason}.")
+    return pl.concat([_no_rows(), *batches], how="diagonal")
+
+
+def _read_memory(seeds: "Mapping[str, Sequence[str]] | pd.DataFrame") -> pl.DataFrame:
+    if isinstance(seeds, Mapping):
+        pairs = [
+            (hashtag, str(side))
+            for side, hashtags in seeds.items()
+            for hashtag in ([hashtags] if isinstance(hashtags, str) else hashtags)
+        ]
+        columns = {"hashtag": [tag for tag, _ in pairs], "side": [side for _, side in pairs]}
+    else:
+        finder, names = HeaderFinder("The seeds", [LAYOUT], {}, []), list(map(str, seeds.columns))
+        header = finder.match(names, "DataFrame")
+        if not header:
+            raise finder.refusal([names])
+        texts = seeds.astype("string").fillna("")
+        columns = {
+            field: texts.iloc[:, place].tolist() for field, place in header.positions.items()
+        }
+    rows = pl.DataFrame(columns, dict.fromkeys(columns, pl.String)).with_row_index("line", 1)
+    return pl.concat([_no_rows(), rows], how="diagonal_relaxed")
+
+
+def _no_rows() -> pl.DataFrame:
+    return pl.DataFrame(schema=dict.fromkeys(LAYOUT.fields, pl.String) | {"line": pl.Int64})
+
+
+def _name(column: str) -> pl.Expr:
+    tidy = pl.col(column).str.normalize("NFC").str.replace_all(r"[\s\p{Cc}]+", " ")
+    return cells.present(tidy.str.strip_chars().replace("", None))
+
+
+def _one_spelling(name: pl.Expr, within: pl.Expr | None = None) -> pl.Expr:
+    """`Left` and `left` are one side, under the commoner spelling."""
+    groups = [name.str.to_lowercase().alias("name"), *([] if within is None else [within])]
+    return name.mode().max().over(groups)
+
+
+def _topic(name: str, side_of: dict[str, str | None], where: str) -> Topic:
+    def hashtags(wanted: str | None) -> list[str]:
+        return sorted(hashtag for hashtag, side in side_of.items() if side == wanted)
+
+    sides = sorted(set(filter(None, side_of.values())))
+    if not 2 <= len(sides) <= MOST_SIDES:
+        found = f"only the side {sides[0]!r}" if len(sides) == 1 else f"{len(sides)} sides"
+        raise InputError(f"{where}: topic {name!r} has {found}. It needs from 2 to {MOST_SIDES}.")
+    return Topic(name, {side: hashtags(side) for side in sides}, hashtags(None))

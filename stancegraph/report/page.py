@@ -1,0 +1,69 @@
+"""Fill the page. Nothing that describes fewer than five accounts goes on it."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from stancegraph import __version__
+from stancegraph.analytics.shares import Shares, shares
+from stancegraph.core.stances import Stances
+from stancegraph.report import charts
+
+FEWEST_ACCOUNTS = 5
+
+
+@dataclass(frozen=True)
+class Facts:
+    collection: dict[str, int]
+    training: dict[str, Any]
+    seed_accounts: dict[str, int]
+    """How many accounts used each seed hashtag."""
+    fingerprint: str
+
+
+def render(topics: list[Stances], facts: Facts) -> str:
+    templates = Environment(
+        loader=PackageLoader("stancegraph.report", "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"count": "{:,}".format, "percent": "{:.0%}".format}
+    return templates.get_template("page.html").render(
+        topics=[_section(stances, facts) for stances in topics],
+        facts=facts,
+        colour=charts.colour,
+        fewest=FEWEST_ACCOUNTS,
+        version=__version__,
+        today=datetime.now(UTC).date().isoformat(),
+    )
+
+
+def _section(stances: Stances, facts: Facts) -> dict[str, Any]:
+    groups = _large_enough(shares(stances))
+    compared = [group.group for group in groups[1:] or groups]
+    seeds = {
+        side: [name for name in names if facts.seed_accounts[name] >= FEWEST_ACCOUNTS]
+        for side, names in stances.topic.sides.items()
+    }
+    return {
+        "name": stances.topic.name,
+        "sides": stances.topic.sides,
+        "seeds": seeds,
+        "groups": {group.group: group for group in groups},
+        "silent_part": stances.silent.mean(),
+        "bars": groups and Markup(charts.share_bars(groups)),
+        "plane": groups and Markup(charts.stance_plane(stances, compared)),
+    }
+
+
+def _large_enough(groups: list[Shares]) -> list[Shares]:
+    """One small group hides the other too, or subtraction from the whole would give it away."""
+    everyone, *parts = groups
+    if all(part.with_evidence >= FEWEST_ACCOUNTS for part in parts):
+        return groups
+    return [everyone] if everyone.with_evidence >= FEWEST_ACCOUNTS else []

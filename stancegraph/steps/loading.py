@@ -1,0 +1,155 @@
+"""Add files to a study: by bulk import if it is empty and its server is ours, else over Bolt."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import polars as pl
+
+from stancegraph.core.posts import POSTS, Records
+from stancegraph.errors import InputError, StudyError
+from stancegraph.files import private_folder
+from stancegraph.graph import append, bulk, mark, runs, tables
+from stancegraph.loaders import collection, sources
+from stancegraph.loaders.options import ReadOptions
+from stancegraph.progress import log, step
+from stancegraph.steps import exporting
+from stancegraph.steps.workspace import Workspace
+
+RESERVED = re.compile(rf"({'|'.join(POSTS)}|kind|given|embedding|(stance|p)_.*)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """What the study now holds, and what this load did."""
+
+    posts: int
+    authors: int
+    hashtags: int
+    follows: int
+    new_posts: int
+    changed: bool
+    rejected: int
+    rejected_file: Path | None
+
+
+def load(
+    workspace: Workspace,
+    paths: Sequence[str | Path],
+    options: ReadOptions,
+    keep_partial: bool = False,
+    demo: bool = False,
+) -> Loaded:
+    _check_kept(options.keep)
+    if not paths and not keep_partial:
+        raise InputError("Name at least one file or folder to load.")
+    found = sources.find(paths)
+    workspace.folder.create()
+    with workspace.folder.exclusive():
+        blank, history = workspace.is_blank(), workspace.history()
+        before = workspace.mark()
+        posts_before = 0 if blank else workspace.database().run("study/counts")[0]["posts"]
+        options = replace(options, platform=options.platform or before.platform)
+        files = _files_to_read(found, options, history)
+        run = runs.Run("load", runs.fingerprint(sorted(files.values())), {"files": []})
+        rejected, rejected_file = 0, None
+        if files:
+            with run.timing("read"):
+                read = collection.read(list(files), options, may_be_empty=len(files) < len(found))
+            files = {source: files[source] for source in read.formats}
+        if files:
+            refuse_mixing(workspace, demo)
+            run.settings = asdict(options) | {
+                "files": [
+                    {"path": str(source.path.absolute()), "fingerprint": fingerprint}
+                    for source, fingerprint in files.items()
+                ]
+            }
+            run.scores["rejected"] = rejected = read.rejected.height
+            changes = {
+                "platform": before.platform or options.platform_name,
+                "kept": sorted({*before.kept, *options.keep}),
+                "demo": demo,
+            }
+            is_empty = blank or not (workspace.uri or mark.has_data(workspace.database()))
+            write = _import if is_empty else _append
+            write(workspace, read.records, replace(before, **changes), run)
+            rejected_file = _save_rejected(workspace, read.rejected, run)
+        if keep_partial and history.unfinished_files():
+            accepted = runs.Run("load", "", {"files": [], "keep_partial": True})
+            with runs.recording(workspace.database(), accepted):
+                log.info("Keeping what the interrupted load had written")
+        database = workspace.database()
+        counts = database.run("study/counts")[0]
+        return Loaded(
+            **counts,
+            new_posts=counts["posts"] - posts_before,
+            changed=mark.read(database).revision != before.revision,
+            rejected=rejected,
+            rejected_file=rejected_file,
+        )
+
+
+def _files_to_read(
+    found: list[sources.Source], options: ReadOptions, history: runs.History
+) -> dict[sources.Source, str]:
+    """Each source that is not yet in the study, with its fingerprint."""
+    reading = asdict(replace(options, platform=options.platform_name))
+    prints = {source: runs.fingerprint(source.digest(), reading) for source in found}
+    loaded = set() if history.unfinished_files() else history.loaded_files()
+    return {source: content for source, content in prints.items() if content not in loaded}
+
+
+def _import(workspace: Workspace, records: Records, marked: mark.Mark, run: runs.Run) -> None:
+    with step("Building the graph"), run.timing("build"):
+        graph = tables.build(records)
+    workspace.server.prepare()
+    workspace.disconnect()
+    marked = replace(marked, revision=mark.new_revision(), indexed=False)
+    with step("Importing into Neo4j"), run.timing("import"):
+        bulk.replace_database(workspace.server, graph, marked)
+    with run.timing("open"):
+        database = workspace.database()
+    # The swap was all or nothing, so there is no unfinished state to guard against.
+    with runs.recording(database, run):
+        pass
+
+
+def _append(workspace: Workspace, records: Records, marked: mark.Mark, run: runs.Run) -> None:
+    database = workspace.database()
+    with step("Comparing with the study"), run.timing("compare"):
+        planned = append.plan(database, records, marked.kept)
+    with runs.recording(database, run), step("Writing to Neo4j") as report:
+        mark.update(database, platform=marked.platform, kept=marked.kept, demo=marked.demo)
+        append.write(database, planned, marked.kept, report)
+
+
+def _save_rejected(workspace: Workspace, rejected: pl.DataFrame, run: runs.Run) -> Path | None:
+    if rejected.is_empty():
+        return None
+    path = private_folder(workspace.folder.rejected) / f"load-{run.number}.csv"
+    exporting.write(rejected, path)
+    return path
+
+
+def _check_kept(names: Sequence[str]) -> None:
+    for name in names:
+        if RESERVED.fullmatch(name):
+            raise InputError(f"--keep {name}: posts already have a property of that name.")
+        if not re.fullmatch(r"\w[\w .-]{0,99}", name):
+            raise InputError(
+                f"--keep {name!r}: a property's name has letters, digits, spaces and . _ - only. "
+                "Punctuation is ignored in finding the column, so just leave it out."
+            )
+
+
+def refuse_mixing(workspace: Workspace, demo: bool) -> None:
+    """Invented accounts among real ones would spoil every figure."""
+    before = workspace.mark()
+    if before.revision and before.demo != demo:
+        holds = "the demo's invented accounts" if before.demo else "your own posts"
+        raise StudyError(
+            f"{workspace.folder.shown} holds {holds}, and the two must not mix. Add --study with "
+            f"a new folder, such as --study {'my-study' if before.demo else 'demo'}."
+        )

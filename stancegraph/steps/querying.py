@@ -1,0 +1,54 @@
+"""Run the user's own Cypher."""
+
+from collections.abc import Mapping
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Any
+
+from stancegraph.errors import StudyError
+from stancegraph.graph import mark, runs
+from stancegraph.progress import log
+from stancegraph.steps.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Rows:
+    columns: list[str]
+    rows: list[dict[str, Any]]
+
+
+def query(workspace: Workspace, cypher: str, parameters: Mapping[str, Any], write: bool) -> Rows:
+    with workspace.folder.exclusive() if write else nullcontext():
+        database = workspace.database()
+        records, summary, columns = database.run_users_query(cypher, parameters, write)
+        changes = summary.counters
+        nodes = changes.nodes_created + changes.nodes_deleted
+        if nodes or changes.relationships_created or changes.relationships_deleted:
+            mark.update(database, revision=mark.new_revision())
+        _warn_if_outdated(workspace.history())
+    return Rows(list(columns), [_plain(record.data()) for record in records])
+
+
+def _warn_if_outdated(history: runs.History) -> None:
+    try:
+        if history.topics():
+            history.stances()
+        elif history.of_kind("train"):
+            history.training()
+        elif history.runs:
+            history.require_collection()
+    except StudyError as error:
+        log.warning("Results in the graph are not current. %s", error)
+
+
+def _plain(value: Any) -> Any:
+    """The driver's times as Python's own, and its durations as ISO text."""
+    if hasattr(value, "to_native"):
+        return value.to_native()
+    if hasattr(value, "iso_format"):
+        return value.iso_format()
+    if isinstance(value, dict):
+        return {name: _plain(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value

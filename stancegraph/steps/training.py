@@ -1,0 +1,110 @@
+"""Learn embeddings from the graph, and store them."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from stancegraph.core.usage import Usage
+from stancegraph.errors import InputError, StudyError
+from stancegraph.files import private_folder, replacing
+from stancegraph.gnn.settings import TrainingSettings
+from stancegraph.graph import mark, results, runs
+from stancegraph.progress import step
+from stancegraph.steps.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Training:
+    users: int
+    hashtags: int
+    edges: int
+    steps: int
+    validation_ndcg: float | None
+    """nDCG@20 on held-out edges. None if the collection was too small to hold any out."""
+    validation_users: int
+    device: str
+    changed: bool
+    """False if the embeddings were already up to date."""
+
+
+def check(seed: int, device: str) -> None:
+    if not 0 <= seed < 2**63:
+        raise InputError(f"The random seed is a whole number from 0 to 2^63 - 1, not {seed}.")
+    if device not in ("auto", "cpu"):
+        from stancegraph.gnn import trainer
+
+        trainer.choose_device(device)
+
+
+def train(workspace: Workspace, settings: TrainingSettings, seed: int, device: str) -> Training:
+    check(seed, device)
+    with workspace.folder.exclusive():
+        history = workspace.history()
+        history.require_collection()
+        wanted = runs.fingerprint(history.revision, asdict(settings), seed)
+        for last in history.of_kind("train")[-1:]:
+            is_same = last.fingerprint == wanted and device in ("auto", last.scores["device"])
+            if is_same and last.complete and _weights_file(workspace, last).exists():
+                return Training(**last.scores, changed=False)
+        run = runs.Run("train", wanted, asdict(settings), history.revision, seed=seed)
+        _train(workspace, run, settings, seed, device)
+        return Training(**run.scores, changed=True)
+
+
+def embeddings(
+    workspace: Workspace, run: runs.Run, usage: Usage
+) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """A run's embeddings, for the rows and for the columns of the usage matrix."""
+    path = _weights_file(workspace, run)
+    if not path.exists():
+        raise StudyError(f"The embeddings in {path.parent} are gone. Run `stancegraph train`.")
+    with np.load(path) as weights:
+        if weights["usage"] != usage.digest():
+            mark.update(workspace.database(), revision=mark.new_revision())
+            raise StudyError("The graph was edited after training. Run `stancegraph train`.")
+        return weights["users"], weights["hashtags"]
+
+
+def _train(
+    workspace: Workspace, run: runs.Run, settings: TrainingSettings, seed: int, device: str
+) -> None:
+    with run.timing("read"):
+        usage = workspace.usage(run.basis)
+    tagging = np.flatnonzero(np.diff(usage.counts.indptr))
+    if not len(tagging):
+        raise InputError(
+            "No post in the study has a hashtag, and embeddings are learnt from those."
+        )
+    with step("Training WLGCN") as report, run.timing("train"):
+        from stancegraph.gnn import trainer
+
+        chosen = trainer.choose_device(device)
+        trained = trainer.train(usage.counts[tagging], settings, seed, chosen, report)
+    run.scores = {
+        "users": len(tagging),
+        "hashtags": len(usage.hashtags),
+        "edges": usage.counts.nnz,
+        "steps": trained.search_steps + trained.final_steps,
+        "validation_ndcg": trained.validation and trained.validation.ndcg,
+        "validation_users": trained.validation.users if trained.validation else 0,
+        "device": str(chosen),
+    }
+    users = np.zeros((usage.users.height, settings.embedding_size), np.float32)
+    users[tagging] = trained.users
+    database = workspace.database()
+    with step("Writing embeddings"), runs.recording(database, run):
+        private_folder(workspace.folder.model)
+        path = _weights_file(workspace, run)
+        with replacing(path) as draft:
+            np.savez(draft, users=users, hashtags=trained.hashtags, usage=usage.digest())
+        rows = pl.DataFrame({"key": usage.users["key"][tagging], "embedding": trained.users})
+        results.replace(database, ["embedding"], rows)
+    for older in set(path.parent.glob("wlgcn-*.npz")) - {path}:
+        older.unlink()
+
+
+def _weights_file(workspace: Workspace, run: runs.Run) -> Path:
+    return workspace.folder.model / f"wlgcn-{run.number}.npz"

@@ -1,0 +1,82 @@
+"""A study's folder together with its database, which is opened on first use."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from stancegraph.cypher.runner import Database
+from stancegraph.errors import StudyError
+from stancegraph.graph import mark as marks
+from stancegraph.graph import runs
+from stancegraph.graph.mark import Mark
+from stancegraph.server.address import own_server
+from stancegraph.server.private import PrivateServer
+from stancegraph.steps.folder import Folder
+
+if TYPE_CHECKING:
+    from stancegraph.core.usage import Usage
+
+
+class Workspace:
+    def __init__(self, path: Path, uri: str | None) -> None:
+        self.folder = Folder(path)
+        self.server = PrivateServer(self.folder.neo4j)
+        self._given_uri = uri and own_server(uri).uri
+        self._database: Database | None = None
+        self._usage: tuple[str, Usage] | None = None
+
+    @property
+    def uri(self) -> str | None:
+        """The user's own server, if the study is on one."""
+        remembered: str | None = self.folder.settings()["neo4j"]
+        if self._given_uri and not remembered and self.server.has_database():
+            raise StudyError(
+                f"{self.folder.shown} already has a Neo4j of its own. To use {self._given_uri}, "
+                "name a new folder with --study."
+            )
+        return self._given_uri or remembered
+
+    def is_blank(self) -> bool:
+        """Whether it is known, without starting a server, that nothing is stored."""
+        return not self.uri and not self.server.has_database()
+
+    def database(self) -> Database:
+        uri = self.uri
+        address = own_server(uri) if uri else self.server.acquire()
+        if self._database is None or self._database.address != address:
+            self.disconnect()
+            database, settings = Database(address), self.folder.settings()
+            try:
+                marks.claim(database, settings["id"])
+            except BaseException:
+                database.close()
+                raise
+            if uri and uri != settings["neo4j"]:
+                self.folder.remember_server(uri)
+            self._database = database
+        return self._database
+
+    def mark(self) -> Mark:
+        return (
+            Mark(self.folder.settings()["id"]) if self.is_blank() else marks.read(self.database())
+        )
+
+    def history(self) -> runs.History:
+        return runs.History("", []) if self.is_blank() else runs.History.read(self.database())
+
+    def usage(self, revision: str) -> "Usage":
+        from stancegraph.graph import reader
+
+        if self._usage is None or self._usage[0] != revision:
+            self._usage = revision, reader.usage(self.database())
+        return self._usage[1]
+
+    def disconnect(self) -> None:
+        if self._database:
+            self._database.close()
+            self._database = None
+
+    def close(self) -> None:
+        try:
+            self.disconnect()
+        finally:
+            self.server.release()

@@ -1,0 +1,175 @@
+"""The Python API: the verbs of the command line, returning data frames and result objects.
+
+Each verb imports its step when called, so that a quick command doesn't wait for torch or Polars.
+"""
+
+from __future__ import annotations
+
+import weakref
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from stancegraph.gnn.settings import TrainingSettings
+from stancegraph.steps import querying, serving
+from stancegraph.steps.workspace import Workspace
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from stancegraph.loaders.seeds import Seeds
+    from stancegraph.steps.classifying import Answer
+    from stancegraph.steps.doctor import Check
+    from stancegraph.steps.inspection import Inspection
+    from stancegraph.steps.loading import Loaded
+    from stancegraph.steps.main_job import Outcome
+    from stancegraph.steps.training import Training
+
+Files = str | Path | Sequence[str | Path]
+DEFAULT_SETTINGS = TrainingSettings()
+
+
+class Study:
+    """A folder with its own Neo4j, runs and report.
+
+    The server starts on first use. It stops on `close`, at the end of a `with` block, or when
+    Python exits. With `neo4j`, the study lives on that server instead.
+    """
+
+    def __init__(self, folder: str | Path = "study", neo4j: str | None = None) -> None:
+        self._workspace = Workspace(Path(folder), neo4j)
+        self.folder = self._workspace.folder.path
+        weakref.finalize(self, self._workspace.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._workspace.close()
+
+    @staticmethod
+    def inspect(files: Files, **reading: Any) -> Inspection:
+        """Count what files hold, with no database. Takes the reading options of `load`."""
+        from stancegraph.loaders.options import ReadOptions
+        from stancegraph.steps import inspection
+
+        return inspection.inspect(_paths(files), ReadOptions(**reading))
+
+    def run(
+        self,
+        files: Files,
+        seeds: Seeds,
+        *,
+        method: str = "affinity",
+        drop_others: bool = False,
+        settings: TrainingSettings = DEFAULT_SETTINGS,
+        seed: int = 0,
+        device: str = "auto",
+        **reading: Any,
+    ) -> Outcome:
+        """The main job: `load`, `train`, `stance` and `report`, each only if out of date."""
+        from stancegraph.loaders.options import ReadOptions
+        from stancegraph.steps import main_job
+
+        job = main_job.Job(method, drop_others, settings, seed, device)
+        return main_job.run(self._workspace, _paths(files), ReadOptions(**reading), seeds, job)
+
+    def demo(self, *, seed: int = 0, device: str = "auto") -> Outcome:
+        """The main job on a generated collection, whose files are left in `demo-files`."""
+        from stancegraph.steps import main_job
+
+        return main_job.demo(self._workspace, main_job.Job(seed=seed, device=device))
+
+    def load(self, files: Files = (), *, keep_partial: bool = False, **reading: Any) -> Loaded:
+        """Add files or folders of posts and follows.
+
+        The reading options are `columns`, `keep`, `platform`, `dates` and `encoding`.
+        """
+        from stancegraph.loaders.options import ReadOptions
+        from stancegraph.steps import loading
+
+        return loading.load(self._workspace, _paths(files), ReadOptions(**reading), keep_partial)
+
+    def train(
+        self, settings: TrainingSettings = DEFAULT_SETTINGS, *, seed: int = 0, device: str = "auto"
+    ) -> Training:
+        """Learn user and hashtag embeddings. Needs no seeds."""
+        from stancegraph.steps import training
+
+        return training.train(self._workspace, settings, seed, device)
+
+    def stance(
+        self, seeds: Seeds | None = None, *, method: str = "affinity", drop_others: bool = False
+    ) -> Answer:
+        """Classify every author on the seeds' topics, and bring the study's others up to date."""
+        from stancegraph.loaders import seeds as seed_loader
+        from stancegraph.steps import classifying
+
+        topics = [] if seeds is None else seed_loader.read(seeds)
+        return classifying.classify(self._workspace, topics, method, drop_others)
+
+    def report(self, output: str | Path | None = None) -> Path:
+        """Write the report, by default to `report.html` in the study."""
+        from stancegraph.steps import reporting
+
+        return reporting.report(self._workspace, None if output is None else Path(output))
+
+    def export_users(self, output: str | Path | None = None) -> pd.DataFrame:
+        """A row per author and topic, also written to `output` if that is given."""
+        from stancegraph.steps import exporting
+
+        if output is not None:
+            exporting.check_destination(Path(output))
+        table = exporting.users(self._workspace)
+        if output is not None:
+            exporting.write(table, Path(output))
+        return table.to_pandas()
+
+    def query(
+        self, cypher: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False
+    ) -> pd.DataFrame:
+        """Run Cypher, read-only unless `write` is set."""
+        import pandas as pd
+
+        result = self.query_rows(cypher, parameters, write=write)
+        # pd.array keeps whole numbers exact in a column with gaps.
+        columns = {name: [row[name] for row in result.rows] for name in result.columns}
+        return pd.DataFrame(
+            {
+                name: pd.array(cells) if _are_whole_with_gaps(cells) else pd.Series(cells)
+                for name, cells in columns.items()
+            }
+        )
+
+    def query_rows(
+        self, cypher: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False
+    ) -> querying.Rows:
+        """As `query`, but with the rows as plain dictionaries."""
+        return querying.query(self._workspace, cypher, parameters or {}, write)
+
+    def db_start(self) -> serving.ServerStatus:
+        """Start the server, and leave it up until `db_stop`, even after Python exits."""
+        return serving.start(self._workspace)
+
+    def db_stop(self) -> serving.ServerStatus:
+        return serving.stop(self._workspace)
+
+    def db_status(self) -> serving.ServerStatus:
+        return serving.status(self._workspace)
+
+    def doctor(self) -> list[Check]:
+        """Check the machine and the study."""
+        from stancegraph.steps import doctor
+
+        return doctor.examine(self._workspace)
+
+
+def _paths(files: Files) -> list[str | Path]:
+    return [files] if isinstance(files, str | Path) else list(files)
+
+
+def _are_whole_with_gaps(cells: list[Any]) -> bool:
+    return set(map(type, cells)) == {int, type(None)}
