@@ -1,4 +1,4 @@
-"""The peer for loading: pandas, then batched UNWIND and MERGE, as Neo4j's manual teaches."""
+"""The peer for loading: pandas, then batched UNWIND and MERGE, with constraints in place."""
 
 import time
 
@@ -22,6 +22,20 @@ FOREACH (id IN row.retweeted_id | MERGE (to:Tweet {id: id}) MERGE (tweet)-[:RETW
 FOREACH (id IN row.quoted_id | MERGE (to:Tweet {id: id}) MERGE (tweet)-[:QUOTES]->(to))
 FOREACH (id IN row.replied_to_id | MERGE (to:Tweet {id: id}) MERGE (tweet)-[:REPLIES_TO]->(to))
 """
+DERIVED = [
+    """
+    MATCH (tweet)-[:QUOTES|REPLIES_TO]->()<-[:POSTED]-(user)
+    CALL (tweet, user) { MERGE (tweet)-[:TARGETS]->(user) } IN TRANSACTIONS OF 10000 ROWS
+    """,
+    """
+    MATCH (user:User)
+    CALL (user) {
+      MATCH (user)-[:POSTED]->()-[:TAGS]->(tag)
+      WITH user, tag, count(*) AS uses
+      MERGE (user)-[used:USED]->(tag) SET used.count = uses
+    } IN TRANSACTIONS OF 200 ROWS
+    """,
+]
 
 
 def read_rows(path):
@@ -39,21 +53,26 @@ def read_rows(path):
 
 
 def load(path, home):
-    """Seconds from the file to a queryable graph. The server is the product's, already running."""
+    """Seconds until the file's rows are in, seconds until the graph is whole, and its size.
+
+    The server is configured as the product's is, and is running before the clock starts.
+    """
     server = PrivateServer(home)
     address = server.acquire()
     try:
-        with neo4j.GraphDatabase.driver(
-            address.uri, auth=(address.user, address.password)
-        ) as driver:
+        driver = neo4j.GraphDatabase.driver(address.uri, auth=(address.user, address.password))
+        with driver, driver.session() as session:
             started = time.perf_counter()
             for label, key in CONSTRAINTS.items():
-                driver.execute_query(f"CREATE CONSTRAINT FOR (n:{label}) REQUIRE n.{key} IS UNIQUE")
+                session.run(f"CREATE CONSTRAINT FOR (n:{label}) REQUIRE n.{key} IS UNIQUE")
             posts = read_rows(path)
             for start in range(0, len(posts), BATCH_POSTS):
-                driver.execute_query(
-                    MERGE, rows=posts[start : start + BATCH_POSTS].to_dict("records")
-                )
-            return time.perf_counter() - started
+                rows = posts[start : start + BATCH_POSTS].to_dict("records")
+                session.run(MERGE, rows=rows).consume()
+            rows_in = time.perf_counter() - started
+            for query in DERIVED:
+                session.run(query).consume()
+            whole = time.perf_counter() - started
+            return rows_in, whole, session.run("RETURN COUNT { ()-->() }").single()[0]
     finally:
         server.release()

@@ -7,7 +7,6 @@ from stancegraph.errors import InputError
 LIMITS = {
     "embedding_size": (2, 1024),
     "layer_count": (0, 10),
-    "learning_rate": (1e-6, 10),
     "prior_strength": (0, 1e9),
     "check_every": (1, 1000),
     "patience": (1, 1000),
@@ -20,7 +19,8 @@ LIMITS = {
 class TrainingSettings:
     embedding_size: int = 64
     layer_count: int = 3
-    learning_rate: float = 0.1
+    learning_rates: tuple[float, ...] = (0.1, 0.03)
+    """The search takes each in turn. Large graphs need the first, small ones the second."""
     prior_strength: float = 100.0
     """The weight of the L2 penalty is this over the number of edges: more data, less prior."""
     degree_damping: float = 0.8
@@ -29,9 +29,9 @@ class TrainingSettings:
     """Steps between two validation rankings."""
     patience: int = 5
     min_gain: float = 0.03
-    """The search ends when `patience` checks have raised validation nDCG by less than this part."""
+    """A rate is given up once `patience` checks raise validation nDCG by less than this part."""
     max_steps: int = 2000
-    final_share: float = 0.5
+    final_share: float = 0.25
     """The steps on all edges, as a part of the steps that the search kept."""
     min_final_steps: int = 30
 

@@ -62,12 +62,17 @@ def train(
         )
     fit = _Fit(weights, settings, seed, device)
     kept, held = hold_out(weights, np.random.default_rng(seed))
-    search_steps, validation = _search(fit, kept, held, report) if held.nnz else (0, None)
+    search_steps, validation = 0, None
+    if held.nnz:
+        search = _Search(fit, kept, held, report)
+        for learning_rate in settings.learning_rates:
+            search.until_plateau(learning_rate)
+        search_steps, validation = search.steps, search.best
 
     fit.use(weights)
     final_steps = max(settings.min_final_steps, round(settings.final_share * search_steps))
     for done in range(final_steps):
-        fit.step(settings.learning_rate * (1 - done / final_steps))
+        fit.step(settings.learning_rates[-1] * (1 - done / final_steps))
         report(f"finishing on all edges, step {done + 1} of {final_steps}")
     users, hashtags = (block.cpu().numpy() for block in fit.embeddings())
     return Trained(users, hashtags, search_steps, final_steps, validation)
@@ -108,23 +113,30 @@ class _Fit:
         return self.model.forward(self.adjacency)
 
 
-def _search(fit: _Fit, kept: csr_array, held: csr_array, report: Report) -> tuple[int, Ranking]:
-    """Step until validation nDCG stops rising, and leave the model as it was at its best."""
-    settings = fit.settings
-    fit.use(kept)
-    history: list[Ranking] = []
-    best, best_state = 0, {}
-    while len(history) * settings.check_every < settings.max_steps:
-        for _ in range(settings.check_every):
-            fit.step(settings.learning_rate)
-        history.append(rank(*fit.embeddings(), kept, held))
-        report(
-            f"step {len(history) * settings.check_every}, validation nDCG {history[-1].ndcg:.3f}"
-        )
-        if history[-1].ndcg >= history[best].ndcg:
-            best, best_state = len(history) - 1, copy.deepcopy(fit.model.state_dict())
-        earlier = [ranking.ndcg for ranking in history[: -settings.patience]]
-        if earlier and history[best].ndcg <= max(earlier) * (1 + settings.min_gain):
-            break
-    fit.model.load_state_dict(best_state)
-    return (best + 1) * settings.check_every, history[best]
+class _Search:
+    """Steps without the held edges, which remembers the model that ranked them best."""
+
+    def __init__(self, fit: _Fit, kept: csr_array, held: csr_array, report: Report) -> None:
+        self.fit, self.kept, self.held, self.report = fit, kept, held, report
+        self.steps = 0
+        self.best = Ranking(recall=0.0, ndcg=-math.inf, users=0)
+        fit.use(kept)
+
+    def until_plateau(self, learning_rate: float) -> None:
+        """Step until validation nDCG stops rising, then go back to the best model so far."""
+        fit, settings, steps = self.fit, self.fit.settings, self.steps
+        best_so_far = [self.best.ndcg]
+        while steps < settings.max_steps:
+            for _ in range(settings.check_every):
+                fit.step(learning_rate)
+            steps += settings.check_every
+            ranking = rank(*fit.embeddings(), self.kept, self.held)
+            self.report(f"step {steps}, validation nDCG {ranking.ndcg:.3f}")
+            if ranking.ndcg >= self.best.ndcg:
+                self.best, self.steps = ranking, steps
+                self._state = copy.deepcopy(fit.model.state_dict())
+            best_so_far.append(self.best.ndcg)
+            earlier = best_so_far[: -settings.patience]
+            if earlier and self.best.ndcg <= earlier[-1] * (1 + settings.min_gain):
+                break
+        fit.model.load_state_dict(self._state)

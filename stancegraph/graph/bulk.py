@@ -45,7 +45,7 @@ def _write(
         and (kind == "nodes" or column.name not in ("start", "end"))
     ]
     table.select(*properties, **ids).write_csv(
-        folder / f"{name}.csv", datetime_format="%Y-%m-%dT%H:%M:%S%.3fZ"
+        folder / f"{name}.csv", datetime_format="%Y-%m-%dT%H:%M:%S%.fZ"
     )
     return [f"--{kind}={name}={name}.csv"]
 

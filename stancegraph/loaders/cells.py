@@ -4,13 +4,18 @@ import polars as pl
 
 from stancegraph.core.posts import LIST
 
-LONGEST_NAME = 500
-"""Of an id, a handle or a hashtag. Neo4j cannot index much longer ones."""
+LONGEST_NAME = 1000
+"""In bytes, of an id, a handle or a hashtag. Neo4j cannot index much longer ones."""
+CONTROL = r"[\x00-\x1f]"
 MISSING = ["NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>", "NaT", "\\N"]
 ROUNDED = r"^(\d([.,]\d+)?[eE]\+\d\d|\d{16,}\.0+)$"
 """An id that has been through a float and lost digits."""
 YES = ["true", "t", "yes", "y", "1", "1.0", "wahr", "vrai", "verdadero", "verdadeiro", "vero"]
 NO = ["false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso"]
+
+
+def filled(cell: pl.Expr) -> pl.Expr:
+    return pl.when(cell != "").then(cell)
 
 
 def present(cell: pl.Expr) -> pl.Expr:
@@ -20,25 +25,24 @@ def present(cell: pl.Expr) -> pl.Expr:
 
 def identifier(cell: pl.Expr) -> pl.Expr:
     """The id as given, or null where it is missing or beyond repair."""
-    usable = ~cell.is_in(MISSING) & ~is_rounded(cell) & is_name(cell)
-    return pl.when(usable).then(cell.str.replace(r"^(\d+)\.0+$", "$1"))
+    usable = ~cell.is_in(MISSING) & ~is_rounded(cell) & ~cell.str.contains(CONTROL)
+    return pl.when(usable).then(name(cell.str.replace(r"^(\d+)\.0+$", "$1")))
 
 
 def is_rounded(cell: pl.Expr) -> pl.Expr:
     return cell.str.contains(ROUNDED)
 
 
-def is_name(cell: pl.Expr) -> pl.Expr:
-    return cell.str.len_chars().is_between(1, LONGEST_NAME) & ~cell.str.contains(r"[\x00-\x1f]")
+def name(cell: pl.Expr) -> pl.Expr:
+    return pl.when(cell.str.len_bytes().is_between(1, LONGEST_NAME)).then(cell)
 
 
 def handle(cell: pl.Expr) -> pl.Expr:
-    bare = cell.str.strip_prefix("@")
-    return pl.when(is_name(bare)).then(bare)
+    return pl.when(~cell.str.contains(CONTROL)).then(name(cell.str.strip_prefix("@")))
 
 
-def handle_key(platform: str, name: pl.Expr) -> pl.Expr:
-    return f"{platform}@" + name.str.normalize("NFC").str.to_lowercase()
+def handle_key(platform: str, spelling: pl.Expr) -> pl.Expr:
+    return f"{platform}@" + spelling.str.normalize("NFC").str.to_lowercase()
 
 
 def account_key(platform: str, cell: pl.Expr) -> pl.Expr:
@@ -50,8 +54,8 @@ def account_key(platform: str, cell: pl.Expr) -> pl.Expr:
     )
 
 
-def could_be_handle(name: pl.Expr) -> pl.Expr:
-    return ~name.str.contains(r"^[-\d.]+$|:") & ~is_rounded(name)
+def could_be_handle(spelling: pl.Expr) -> pl.Expr:
+    return ~spelling.str.contains(r"^[-\d.]+$|:") & ~is_rounded(spelling)
 
 
 def flag(cell: pl.Expr) -> pl.Expr:
@@ -66,5 +70,5 @@ def items(cell: pl.Expr) -> pl.Expr:
 
 
 def joined(values: pl.Expr) -> pl.Expr:
-    """A list as the post table holds it: sorted, without repeats, null if empty."""
-    return values.list.drop_nulls().list.unique().list.sort().list.join(LIST).replace("", None)
+    """A list as the post table holds it, null if empty."""
+    return filled(values.list.join(LIST))

@@ -1,7 +1,8 @@
 """Read a user's files, each with the loader that its header calls for."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -12,11 +13,14 @@ from stancegraph.loaders import cells, follows, plain_posts, tables
 from stancegraph.loaders.options import ReadOptions
 from stancegraph.loaders.problems import REJECTED, Problems, UnrecognisedError
 from stancegraph.loaders.sources import Source
-from stancegraph.loaders.tables.header import HeaderFinder
+from stancegraph.loaders.tables.header import Header, HeaderFinder
 from stancegraph.progress import log, step
 
 LOADERS = {loader.LAYOUT.name: loader for loader in (plain_posts, follows)}
 FIELDS = [name for loader in LOADERS.values() for name in loader.LAYOUT.fields]
+WORKERS = 2
+
+Batch = tuple[Header, pl.DataFrame]
 
 
 @dataclass(frozen=True)
@@ -67,12 +71,18 @@ def _read_one(
     layouts = [loader.LAYOUT for loader in LOADERS.values()]
     finder = HeaderFinder(str(source), layouts, options.columns, options.keep)
     batches, formats, count = defaultdict(list), {}, 0
-    for header, batch in tables.read(source, finder, problems, options.encoding):
+
+    def read_batch(header: Header, batch: pl.DataFrame) -> Batch:
+        return header, LOADERS[header.layout.name].read_batch(batch, options, problems)
+
+    for header, rows in _in_threads(
+        read_batch, tables.read(source, finder, problems, options.encoding)
+    ):
         kind = header.layout.name
-        batches[kind].append(LOADERS[kind].read_batch(batch, options, problems))
+        batches[kind].append(rows)
         formats[kind] = f"{kind} ({header.container})"
         headers |= header.as_asked
-        count += batches[kind][-1].height
+        count += rows.height
         report(f"{source}, {count:,} rows")
     if not count and problems.rejected:
         _, line, reason, _ = min(problems.rejected)
@@ -84,6 +94,17 @@ def _read_one(
         for kind, rows in batches.items()
     ]
     return " and ".join(formats.values()), Records.concat(parts)
+
+
+def _in_threads(work: Callable[..., Batch], batches: Iterable[Batch]) -> Iterator[Batch]:
+    """Work on a few batches, in order, while the next is parsed. Polars frees the interpreter."""
+    with ThreadPoolExecutor(WORKERS) as pool:
+        working: deque[Future[Batch]] = deque()
+        for batch in batches:
+            working.append(pool.submit(work, *batch))
+            if len(working) > WORKERS:
+                yield working.popleft().result()
+        yield from (future.result() for future in working)
 
 
 def _check_wanted_columns(options: ReadOptions, found: set[str]) -> None:

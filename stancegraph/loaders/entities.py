@@ -1,4 +1,8 @@
-"""Hashtags, mentions and linked sites in a post's text."""
+"""Hashtags, mentions and linked sites in a post's text.
+
+The regular expressions have no look-around. So each extraction first blanks out what only looks
+like an entity, which also leaves a second pattern that starts with a literal and runs quickly.
+"""
 
 import polars as pl
 
@@ -10,24 +14,14 @@ _WORD = (
     r"[\p{L}\p{M}\p{Nd}_\u200c\u200d\ua67e\u05be\u05f3\u05f4\uff5e\u301c\u309b\u309c\u30a0\u30fb"
     r"\u3003\u0f0b\u0f0c\u00b7--[\ufe0e\ufe0f\u20e3]]"
 )
-_HASH, _AT = r"[#\uff03]", r"[@\uff20]"
-_URL = r"(?i:https?://|\bwww\.)[!-~]+"
+_URL = r"(?:[hH][tT][tT][pP][sS]?://|www\.)[!-~]+"
 _TWITTER_HANDLE = r"[A-Za-z0-9_]+"
 _OTHER_HANDLE = r"[\w.-]*\w(?:@[\w.-]*\w)?"
 
 
-def retweeted_handle(text: pl.Expr) -> pl.Expr:
-    return cells.handle(text.str.extract(rf"^(?i:RT) {_AT}({_OTHER_HANDLE})(?::|\s|$)"))
-
-
-def hashtags(text: pl.Expr) -> pl.Expr:
-    """Hashtags as spelt, without their #."""
-    # With no look-around, a match takes in what would disqualify it, and is then filtered out.
-    candidates = text.str.extract_all(
-        rf"{_URL}|(?:{_WORD}|&)?{_HASH}{_WORD}+(?:(?:{_HASH}{_WORD}*)+|://)?"
-    )
-    tag = pl.element().str.extract(rf"^{_HASH}({_WORD}+)$")
-    return candidates.list.eval(pl.when(tag.str.contains(r"\p{L}") & cells.is_name(tag)).then(tag))
+def prose(text: pl.Expr) -> pl.Expr:
+    """The text to look for hashtags and mentions in: no addresses, and plain # and @."""
+    return text.str.replace_all(_URL, " ").str.replace_many({"\uff03": "#", "\uff20": "@"})
 
 
 def without_cut_end(text: pl.Expr) -> pl.Expr:
@@ -35,15 +29,27 @@ def without_cut_end(text: pl.Expr) -> pl.Expr:
     return text.str.replace(r"[#@]\w*…$", "")
 
 
-def mentions(text: pl.Expr, platform: str) -> pl.Expr:
+def hashtags(prose: pl.Expr) -> pl.Expr:
+    """Hashtags as spelt, without their #."""
+    glued = _blank(prose, rf"(?:{_WORD}|&)#", rf"(?:#{_WORD}*)?(?:{_WORD}|&)(?:#{_WORD}*)+")
+    candidates = _blank(glued, "://", rf"#{_WORD}+://")
+    return _unmarked(candidates.str.extract_all(rf"#{_WORD}*\p{{L}}{_WORD}*"))
+
+
+def mentions(prose: pl.Expr, platform: str) -> pl.Expr:
     """Handles, without their @. `RT @name` credits a source and mentions nobody."""
     name = _TWITTER_HANDLE if platform == "twitter" else _OTHER_HANDLE
-    candidates = text.str.extract_all(
-        rf"{_URL}|(?:(?i:\bRT):? ?|[A-Za-z0-9_!#$%&*@])?{_AT}{name}"
-        rf"(?:{_AT}|://|[\p{{Latin}}\p{{M}}])?"
-    )
-    handle = pl.element().str.extract(rf"^{_AT}({name})$")
-    return candidates.list.eval(pl.when(cells.is_name(handle)).then(handle))
+    credits = prose.str.replace_all(r"(?-u:\b)[Rr][Tt]:? ?@", " ")
+    glued = r"[A-Za-z0-9_!#$%&*@]@+"
+    if platform == "twitter":
+        glued += rf"|@{name}(?:@|://|[\p{{Latin}}\p{{M}}--A-Za-z])"
+    else:
+        glued = rf"(?:^|\s)[^\s@]*{glued}"
+    return _unmarked(_blank(credits, glued, glued).str.extract_all(f"@{name}"))
+
+
+def retweeted_handle(text: pl.Expr) -> pl.Expr:
+    return cells.handle(text.str.extract(rf"^[Rr][Tt] @({_OTHER_HANDLE})(?::|\s|$)"))
 
 
 def urls(text: pl.Expr) -> pl.Expr:
@@ -54,4 +60,14 @@ def domains(addresses: pl.Expr) -> pl.Expr:
     """The sites of a list of addresses. Twitter's own shortener names none."""
     pattern = r"^(?:[a-z]+://)?(?:[^/?#@]*@)?(?:www\.)?([\w-]+(?:\.[\w-]+)+)"
     domain = pl.element().str.to_lowercase().str.extract(pattern)
-    return addresses.list.eval(pl.when(domain != "t.co").then(domain))
+    return addresses.list.eval(pl.when(domain != "t.co").then(domain)).list.unique().list.sort()
+
+
+def _blank(text: pl.Expr, sign: str, pattern: str) -> pl.Expr:
+    """Replace a slow pattern by a space, trying it only on the few texts that have the sign."""
+    suspect = pl.when(text.str.contains(sign)).then(text)
+    return pl.coalesce(suspect.str.replace_all(pattern, " "), text)
+
+
+def _unmarked(found: pl.Expr) -> pl.Expr:
+    return found.list.eval(cells.name(pl.element().str.slice(1)))

@@ -20,7 +20,7 @@ from stancegraph.core.stances import Stances
 PALETTE = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999"]
 """Okabe and Ito's colours, which stay apart under colour blindness."""
 INK, FAINT = "#1f2933", "#9aa5b1"
-DENSITY = LinearSegmentedColormap.from_list("density", ["#dde3ea", "#6b7c93", "#111a24"])
+DENSITY = LinearSegmentedColormap.from_list("density", ["#b8c2cf", "#5b6b80", "#111a24"])
 STYLE = {
     "svg.fonttype": "none",  # The browser draws the text, so every script works.
     "svg.hashsalt": "stancegraph",

@@ -42,8 +42,10 @@ def set_password(home: Path) -> None:
 
 def bulk_import(scratch: Path, inputs: list[str]) -> Path:
     """Build a database from CSV files in a scratch home, and return its folder."""
-    options = ["--id-type=actual", "--multiline-fields=true", "--read-buffer-size=16m"]
-    launch = java.launch("import", ADMIN_TOOL, homes.HEAP_FLAG)
+    options = ["--id-type=actual", "--multiline-fields=true", "--high-parallel-io=off"]
+    # The importer streams, and runs faster through memory that it reuses than through fresh.
+    homes.configure(scratch, page_cache_megabytes=400)
+    launch = java.launch("import", ADMIN_TOOL, homes.HEAP_FLAG, "-Xmn96m")
     _run(launch, ["database", "import", "full", *options, *inputs, "--", "neo4j"], scratch)
     return homes.database_folder(scratch)
 

@@ -27,7 +27,8 @@ SETTINGS = {
     "dbms.usage_report.enabled": "false",
     "client.allow_telemetry": "false",
     "db.tx_log.preallocate": "false",
-    "db.tx_log.rotation.size": "32m",
+    # The importer leaves a 256 MB log, which is cut to size when the next one begins.
+    "db.tx_log.rotation.size": "1m",
     "db.tx_log.rotation.retention_policy": "keep_none",
     "db.checkpoint.interval.time": "2m",
     # Without this the server waits 10 s before it stops.
@@ -58,8 +59,8 @@ def free_ports(preferred: Ports | None) -> Ports:
     return Ports(*chosen)
 
 
-def configure(home: Path, ports: Ports | None = None) -> None:
-    page_cache = int(psutil.virtual_memory().total * PAGE_CACHE_SHARE) >> 20
+def configure(home: Path, ports: Ports | None = None, page_cache_megabytes: int = 0) -> None:
+    page_cache = page_cache_megabytes or int(psutil.virtual_memory().total * PAGE_CACHE_SHARE) >> 20
     settings = SETTINGS | {
         "server.directories.plugins": _escaped((jars.folder() / "plugins").as_posix()),
         "server.memory.pagecache.size": f"{page_cache}m",

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -19,6 +20,7 @@ FLAGS = [
     "-Djava.awt.headless=true",
     "-XX:+UseParallelGC",
     "-XX:-UsePerfData",
+    *(["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []),
     *[
         f"--add-opens=java.base/{name}=ALL-UNNAMED"
         for name in ("java.nio", "java.io", "sun.nio.ch")

@@ -1,149 +1,168 @@
-"""CSV and its relatives, whatever the separator and the quoting."""
+"""CSV and its relatives, whatever the separator and the quoting.
+
+Polars parses each run of perfectly regular rows. From the first row that isn't, Python's slower
+reader takes the rest of the block, because it can say which line is wrong and carry on.
+"""
 
 import csv
+import io
+import re
 from collections.abc import Iterable, Iterator
-from functools import partial
+from dataclasses import dataclass, replace
 from itertools import chain, islice
-from typing import Any, TextIO
+from typing import Any
 
 import polars as pl
 
-from stancegraph.errors import InputError
 from stancegraph.loaders.problems import Problems
-from stancegraph.loaders.tables.header import BATCH_ROWS, ROWS_ABOVE_HEADER, Header, HeaderFinder
+from stancegraph.loaders.tables.header import ROWS_ABOVE_HEADER, Header, HeaderFinder
+from stancegraph.loaders.tables.lines import HEAD_LINES, LONGEST_LINE, Lines
 
-LONGEST_LINE = 16 << 20
-HEAD_LINES = 2000
-ROWS_PER_SLICE = 2000
-"""Rows are turned into columns in slices small enough to stay in the processor's cache."""
 SEPARATORS = {",": "CSV", "\t": "TSV", ";": "CSV", "|": "CSV"}
-QUOTINGS: list[dict[str, Any]] = [
-    {},
-    {"escapechar": "\\", "doublequote": False},
-    {"quoting": csv.QUOTE_NONE},
-]
+STANDARD: dict[str, Any] = {}
+BACKSLASHED = {"escapechar": "\\", "doublequote": False}
+UNQUOTED = {"quoting": csv.QUOTE_NONE}
+WIDEST_FOR_POLARS = 200
+PARTS_PER_BATCH = 16
 
 csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
 
 
-class Lines:
-    """A text file's lines, the first of which can be looked at before reading them all."""
+@dataclass(frozen=True)
+class _Shape:
+    header: Header
+    names: list[str]
+    separator: str
+    quoting: dict[str, Any]
 
-    def __init__(self, text: TextIO, file: str) -> None:
-        self._rest = self._bounded(text, file)
-        self.head = list(islice(self._rest, HEAD_LINES))
-
-    def __iter__(self) -> Iterator[str]:
-        return chain(self.head, self._rest)
-
-    @staticmethod
-    def _bounded(text: TextIO, file: str) -> Iterator[str]:
-        for line in iter(partial(text.readline, LONGEST_LINE), ""):
-            if len(line) == LONGEST_LINE:
-                raise InputError(f"{file} has a line of over {LONGEST_LINE:,} characters.")
-            yield line
+    def reader(self, lines: Iterable[str], strict: bool = True) -> Iterator[list[Any]]:
+        return csv.reader(
+            lines, delimiter=self.separator, skipinitialspace=True, strict=strict, **self.quoting
+        )
 
 
 def read(
     lines: Lines, finder: HeaderFinder, problems: Problems
 ) -> Iterator[tuple[Header, pl.DataFrame]]:
-    skipped, separator, names, header = _find_header(lines.head, finder)
-    body = lines.head[skipped:]
-    dialect = min(
-        ({"delimiter": separator, "skipinitialspace": True, **quoting} for quoting in QUOTINGS),
-        key=lambda dialect: _misfits(body, dialect, names, header),
+    done, shape = _find_header(lines.head, finder)
+    shapes = [replace(shape, quoting=quoting) for quoting in (STANDARD, BACKSLASHED, UNQUOTED)]
+    shape = min(shapes, key=lambda shape: _misfits(lines.head[done:], shape))
+    # Files that were joined end to end repeat their header.
+    is_header = pl.all_horizontal(
+        pl.col(field).str.strip_chars("\ufeff ").eq_missing(shape.names[position].strip())
+        for field, position in shape.header.positions.items()
     )
-    rows = _rows(islice(lines, skipped, None), skipped, dialect, names, header, problems)
-    schema = dict.fromkeys(header.positions, pl.String) | {"line": pl.Int64}
-    while True:
-        slices = []
-        for _ in range(BATCH_ROWS // ROWS_PER_SLICE):
-            if columns := list(zip(*islice(rows, ROWS_PER_SLICE), strict=True)):
-                chosen = [columns[position] for position in (*header.positions.values(), -1)]
-                slices.append(pl.DataFrame(dict(zip(schema, chosen, strict=True)), schema))
-        if not slices:
-            return
-        yield header, pl.concat(slices, rechunk=True)
+    list(islice(lines, done))
+    parts = _parts(lines, done, shape, problems)
+    while batch := list(islice(parts, PARTS_PER_BATCH)):
+        yield shape.header, pl.concat(batch, rechunk=True).filter(~is_header)
 
 
-def _find_header(head: list[str], finder: HeaderFinder) -> tuple[int, str, list[str], Header]:
+def _parts(lines: Lines, done: int, shape: _Shape, problems: Problems) -> Iterator[pl.DataFrame]:
+    positions = shape.header.positions
+    schema = dict.fromkeys(positions, pl.String) | {"line": pl.Int64}
+    while block := lines.block():
+        regular, rest = _split_regular(block, shape)
+        if regular:
+            table, used = _read_regular(regular, done, shape)
+            yield table
+            done += used
+        if left := io.StringIO(rest).readlines():
+            # The last record may run on beyond the block.
+            rows, used = _read_carefully(chain(left, lines), len(left), done, shape, problems)
+            columns = [[row[position] for row in rows] for position in (*positions.values(), -1)]
+            yield pl.DataFrame(dict(zip(schema, columns, strict=True)), schema)
+            done += used
+
+
+def _find_header(head: list[str], finder: HeaderFinder) -> tuple[int, _Shape]:
     tried = []
     for number, line in enumerate(head[:ROWS_ABOVE_HEADER], start=1):
         for separator, container in SEPARATORS.items():
             names = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
             if header := finder.match(names, container):
-                return number, separator, names, header
+                return number, _Shape(header, names, separator, STANDARD)
             tried.append(names)
     raise finder.refusal(tried)
 
 
-def _misfits(body: list[str], dialect: dict[str, Any], names: list[str], header: Header) -> float:
-    """How badly a way of quoting fits. The standard one keeps the benefit of any doubt."""
+def _misfits(body: list[str], shape: _Shape) -> int:
+    """How badly a way of quoting fits the start of a file."""
     problems = Problems("")
-    if len(body) >= HEAD_LINES - ROWS_ABOVE_HEADER:
-        body = [*body, '"\n']  # Closes a cell that the sample cuts, or else opens a last one.
-    rows = list(_rows(body, 0, dialect, names, header, problems))
-    lost = sum(record.count("\n") + 1 for *_, record in problems.rejected if record != '"')
-    if dialect.get("quoting") != csv.QUOTE_NONE:
+    is_sample = len(body) >= HEAD_LINES - ROWS_ABOVE_HEADER
+    rows, _ = _read_carefully(body, len(body) // (1 + is_sample), 0, shape, problems)
+    lost = sum(record.count("\n") + 1 for *_, record in problems.rejected)
+    if shape.quoting != UNQUOTED:
         return lost
-    wrapped = sum(cell.startswith('"') and cell.endswith('"') for row in rows for cell in row[:-1])
-    return lost + wrapped + sum(line.count(dialect["delimiter"]) < len(names) - 1 for line in body)
+    wrapped = sum(bool(re.fullmatch('".*"', cell)) for row in rows for cell in row[:-1])
+    return lost + wrapped + sum(line.count(shape.separator) < len(shape.names) - 1 for line in body)
 
 
-def _rows(
-    lines: Iterable[str],
-    skipped: int,
-    dialect: dict[str, Any],
-    names: list[str],
-    header: Header,
-    problems: Problems,
-) -> Iterator[list[Any]]:
-    """Rows of the header's width, each with its line number as one more cell."""
-    pending: list[str] = []
+def _split_regular(block: str, shape: _Shape) -> tuple[str, str]:
+    if shape.quoting != STANDARD or len(shape.names) > WIDEST_FOR_POLARS:
+        return "", block
+    separator = rf"\x{ord(shape.separator):02x}"
+    cell = rf'(?:(?:"[^"]*")+|[^"\n{separator}]*)'
+    rows = rf"^(?:{cell}(?:{separator}{cell}){{{len(shape.names) - 1}}}\n)+"
+    rest = pl.Series([block]).str.replace(rows, "")[0]
+    return block[: len(block) - len(rest)], rest
+
+
+def _read_regular(text: str, done: int, shape: _Shape) -> tuple[pl.DataFrame, int]:
+    """The rows with their line numbers, and the lines they took."""
+    table = pl.read_csv(
+        text.encode(), has_header=False, separator=shape.separator, infer_schema=False
+    )
+    spans = 1 + pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True)).cast(pl.Int64)
+    numbered = table.select(
+        **{field: pl.nth(position) for field, position in shape.header.positions.items()},
+        line=done + 1 + spans.cum_sum() - spans,
+    )
+    return numbered, text.count("\n")
+
+
+def _read_carefully(
+    lines: Iterable[str], at_least: int, done: int, shape: _Shape, problems: Problems
+) -> tuple[list[list[Any]], int]:
+    """Rows of the header's width, each with its line number added, and the lines they took."""
+    record: list[str] = []
 
     def remembered() -> Iterator[str]:
         for line in lines:
-            pending.append(line)
+            record.append(line)
             yield line
 
-    reader = csv.reader(remembered(), strict=True, **dialect)
-    width, number = len(names), skipped + 1
-    while True:
-        row: list[Any] | None
+    reader, rows, used = shape.reader(remembered()), [], 0
+    while used < at_least:
         try:
-            row, fault = next(reader, None), None
+            row = _fitted(next(reader), record, shape)
         except csv.Error:
-            row, fault = _with_loose_quotes(pending, dialect), "a quotation mark is out of place"
+            # Within one line the meaning is plain. Over several, the mark has swallowed records.
+            is_plain = len(record) == 1 and record[0].count('"') % 2 == 0
+            row = "a quotation mark is out of place"
+            if is_plain:
+                row = _fitted(next(shape.reader(record, strict=False)), record, shape)
+        if isinstance(row, str):
+            problems.reject(done + used + 1, row, "".join(record).rstrip("\n"))
         else:
-            if row is None:
-                return
-        if row is not None and len(row) != width:
-            is_blank = not "".join(row).strip()
-            if is_blank or (len(row) > width and not "".join(row[width:]).strip()):
-                row = (row + [""] * width)[:width]
-            elif len(row) < width and _ends_early(row, pending, header):
-                row += [""] * (width - len(row))
-            else:
-                row, fault = None, fault or f"{len(row)} cells where the header has {width}"
-        if row is None:
-            problems.reject(number, str(fault), "".join(pending).rstrip("\n"))
-        elif row != names:  # Files that were joined end to end repeat their header.
-            row.append(number)
-            yield row
-        number += len(pending)
-        pending.clear()
+            rows.append([*row, done + used + 1])
+        used += len(record)
+        record.clear()
+    return rows, used
 
 
-def _ends_early(row: list[str], lines: list[str], header: Header) -> bool:
-    """Whether a short row only lacks optional cells at its end, as typed rows often do."""
-    return lines[-1].endswith("\n") and all(
-        any(header.positions.get(name, len(row)) < len(row) for name in group)
-        for group in header.layout.required
-    )
-
-
-def _with_loose_quotes(lines: list[str], dialect: dict[str, Any]) -> list[str] | None:
-    """A single line, read leniently. Over several lines, a stray quote has swallowed records."""
-    if len(lines) > 1 or lines[0].count('"') % 2:
-        return None
-    return next(csv.reader(lines, **dialect))
+def _fitted(row: list[str], record: list[str], shape: _Shape) -> list[str] | str:
+    """The row at the header's width, or the reason why it cannot be."""
+    width, positions = len(shape.names), shape.header.positions
+    if len(row) >= width:
+        fits = not "".join(row[width:]).strip()
+    else:
+        # Typed rows often stop after the last cell that they need. A cut file just stops.
+        fits = not "".join(row).strip() or (
+            record[-1].endswith("\n")
+            and all(
+                any(positions.get(field, width) < len(row) for field in group)
+                for group in shape.header.layout.required
+            )
+        )
+    return (row + [""] * width)[:width] if fits else f"{len(row)} cells instead of {width}"

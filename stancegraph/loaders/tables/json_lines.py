@@ -8,7 +8,7 @@ import msgspec
 import polars as pl
 
 from stancegraph.loaders.problems import Problems
-from stancegraph.loaders.tables.delimited import Lines
+from stancegraph.loaders.tables.lines import Lines
 from stancegraph.loaders.tables.header import BATCH_ROWS, ROWS_ABOVE_HEADER, Header, HeaderFinder
 
 # A float stays as it was written, so that an id mangled into one is seen to be.
