@@ -11,6 +11,8 @@ Result = TypeVar("Result")
 
 
 def show(result: Result, for_people: Callable[[Result], None]) -> None:
+    # The study closes first, so that the result is the last thing on the screen.
+    click.get_current_context().close()
     if options.setting("json"):
         import msgspec
 

@@ -15,12 +15,12 @@ POSTS = pl.Schema(
         "key": pl.String,
         "id": pl.String,
         "collected": pl.Boolean,  # False for a post that a file holds only as context
+        "kind": pl.String,  # retweet, else reply, else quote, else post
         "text": pl.String,
         "created_at": pl.Int64,  # milliseconds since 1970, UTC
         "lang": pl.String,
         "domains": pl.String,
         "author": pl.String,
-        "retweet": pl.String,  # "yes" or null
         "retweeted": pl.String,
         "quoted": pl.String,
         "replied_to": pl.String,

@@ -29,6 +29,7 @@ def _fullest(name: str, kind: pl.DataType) -> pl.Expr:
     field = pl.col(name)
     if kind != pl.String:
         return field.max()
+    # For `kind`, this order is also the order of precedence.
     preference = [field.str.len_bytes(), field]
     if name in ACCOUNT_FIELDS:
         preference.insert(0, ~is_handle(field))

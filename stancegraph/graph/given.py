@@ -12,7 +12,6 @@ POST_FIELDS = [
     "author",
     "tags",
     "mentions",
-    "retweet",
     "retweeted",
     "retweeted_user",
     "replied_to",

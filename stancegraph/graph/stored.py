@@ -11,7 +11,10 @@ from stancegraph.graph import accounts, given
 from stancegraph.graph.frames import frame
 
 STORED_POST: dict[str, Any] = {
-    **{name: POSTS[name] for name in ("key", "id", "collected", "text", "created_at", "lang")},
+    **{
+        name: POSTS[name]
+        for name in ("key", "id", "collected", "kind", "text", "created_at", "lang")
+    },
     "domains": pl.List(pl.String),
     "given": pl.String,
     "kept": pl.List(pl.String),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from stancegraph.core.hashtags import fold
-from stancegraph.core.posts import KEPT, LIST, PARENTS, Records, name_in, named_accounts
+from stancegraph.core.posts import KEPT, LIST, PARENTS, Records, name_in
 from stancegraph.graph import accounts, duplicates, given
 
 ENDS = {
@@ -29,11 +29,13 @@ class Tables:
 
 def build(records: Records, elsewhere: pl.DataFrame | None = None) -> Tables:
     """`elsewhere` holds merged posts that the records refer to, whose own nodes aren't wanted."""
-    posts = _with_kinds(duplicates.merge(records.posts)).with_row_index("tweet")
+    posts = duplicates.merge(records.posts).with_row_index("tweet")
     elsewhere = posts.clear() if elsewhere is None else elsewhere
     aliases = accounts.merge_aliases(records.aliases)
-    named = [named_accounts(posts, records.follows), elsewhere["author"], aliases["account"]]
-    resolved = accounts.resolve(pl.concat(named), aliases)
+    links, stubs = _links(posts, elsewhere)
+    mentioned = _listed(posts, "mentions")
+    named = [posts["author"], links["target"], mentioned["mentions"], *records.follows]
+    resolved = accounts.resolve(pl.concat([*named, aliases["account"]]).drop_nulls(), aliases)
     users = accounts.describe(resolved["user"], aliases)
     user_numbers = resolved.join(users.with_row_index("number"), left_on="user", right_on="key")
 
@@ -41,10 +43,9 @@ def build(records: Records, elsewhere: pl.DataFrame | None = None) -> Tables:
         numbers = user_numbers["account"], user_numbers["number"]
         return pl.col(account).replace_strict(*numbers, default=None, return_dtype=pl.UInt32)
 
-    links, stubs = _links(posts, elsewhere)
     posted = posts.select(start=user("author"), end="tweet")
     targets = links.select(start="tweet", end=user("target"), relationship="relationship")
-    mentions = _listed(posts, "mentions").select(start="tweet", end=user("mentions")).unique()
+    mentions = mentioned.select(start="tweet", end=user("mentions")).unique()
     retweeted = targets.filter(relationship="RETWEETS")
     tags, hashtags = _tags(posts, links)
     counts = posted.filter(posts["collected"]).group_by("start").agg(posts=pl.len().cast(pl.Int64))
@@ -88,16 +89,6 @@ def hashtag_nodes(spellings: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _with_kinds(posts: pl.DataFrame) -> pl.DataFrame:
-    kinds = {"retweet": ["retweet"], "quote": ["quoted", "quoted_user"]}
-    kinds["reply"] = ["replied_to", "replied_to_user"]
-    choices = (
-        pl.when(pl.coalesce(fields).is_not_null()).then(pl.lit(kind))
-        for kind, fields in kinds.items()
-    )
-    return posts.with_columns(kind=pl.coalesce(*choices, pl.lit("post")))
-
-
 def _links(posts: pl.DataFrame, elsewhere: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """A row per reference to another post, and stubs for the posts that aren't among these."""
     is_retweet = pl.col("kind") == "retweet"
@@ -105,11 +96,12 @@ def _links(posts: pl.DataFrame, elsewhere: pl.DataFrame) -> tuple[pl.DataFrame, 
         # A retweet of a quote or of a reply is neither.
         posts.select("tweet", "kind", key=parent, target=f"{parent}_user")
         .filter(is_retweet == (parent == "retweeted"), pl.coalesce("key", "target").is_not_null())
+        .drop("kind")
         .with_columns(relationship=pl.lit(relationship))
         for parent, relationship in PARENTS.items()
     )
     missing = links.select("key").drop_nulls().unique().join(posts, on="key", how="anti")
-    facts = ["key", "author", "retweet", "tags"]
+    facts = ["key", "author", "kind", "tags"]
     parents = pl.concat(
         [
             posts.select(*facts, end="tweet"),
@@ -120,7 +112,7 @@ def _links(posts: pl.DataFrame, elsewhere: pl.DataFrame) -> tuple[pl.DataFrame, 
     )
     links = links.join(parents, on="key", how="left").with_columns(
         target=pl.coalesce("author", "target"),
-        inherits=is_retweet & pl.col("author").is_not_null() & pl.col("retweet").is_null(),
+        inherits=(pl.col("relationship") == "RETWEETS") & (pl.col("kind") != "retweet"),
     )
     return links, missing.with_columns(id=name_in(pl.col("key")), collected=False)
 

@@ -17,6 +17,8 @@ COMMON = [
     "%a %b %d %H:%M:%S %z %Y",
     "%Y-%m-%d %H:%M:%S%.f UTC",
     "%Y-%m-%d %H:%M",
+    "%Y-%m-%d %I:%M %p",
+    "%Y-%m-%d %I:%M:%S %p",
     "%Y-%m-%d",
 ]
 """Read a column at a time. Any other spelling is read a value at a time."""
@@ -27,22 +29,38 @@ LAST_MILLISECOND = 32_503_680_000_000
 
 def parse(cells: pl.Series, order: str | None, file: str) -> pl.Series:
     """A whole file's column, since one value may settle whether days or months come first."""
-    times = _from_numbers(cells)
-    for layout in COMMON:
-        if times.null_count() == cells.null_count():
-            return times
-        pending = cells.zip_with(times.is_null(), pl.Series([None], dtype=pl.String))
-        parsed = pending.str.to_datetime(layout, time_unit="ms", strict=False).dt.epoch("ms")
-        times = times.fill_null(parsed.zip_with(parsed > 0, times))
-    others = cells.filter(times.is_null()).drop_nulls().unique(maintain_order=True)
-    day_first = _days_come_first(others, order, file)
-    read = pl.Series([_parse_one(cell, day_first) for cell in others], dtype=pl.Int64)
+    times = _fill_common(_from_numbers(cells), cells)
+    if times.null_count() > cells.null_count():
+        day_first = _days_come_first(cells.filter(times.is_null()), order, file)
+        cells = (
+            cells.str.replace(YEAR_LAST, "${4}-${3}-${1}" if day_first else "${4}-${1}-${3}")
+            .str.replace(r"^(\d\d-\d\d?-\d)", "20$1")
+            .str.replace(r"^(\d{4})[/.](\d\d?)[/.]", "${1}-${2}-")
+        )
+        times = _fill_common(times, cells)
+    others = cells.filter(times.is_null()).drop_nulls().unique()
+    if others.is_empty():
+        return times
+    read = pl.Series([_parse_one(cell) for cell in others], dtype=pl.Int64)
     return times.fill_null(cells.replace_strict(others, read, default=None, return_dtype=pl.Int64))
+
+
+def _fill_common(times: pl.Series, cells: pl.Series) -> pl.Series:
+    for layout in COMMON:
+        pending = (times.is_null() & cells.is_not_null()).arg_true()
+        if pending.is_empty():
+            break
+        parsed = cells[pending].str.to_datetime(layout, time_unit="ms", strict=False).dt.epoch("ms")
+        # A two-digit year would pass for one of the first century.
+        is_recent = (parsed > 0).fill_null(False)
+        times = times.scatter(pending.filter(is_recent), parsed.filter(is_recent))
+    return times
 
 
 def _from_numbers(cells: pl.Series) -> pl.Series:
     """Spreadsheet days, or Unix time in any unit. Their ranges don't overlap for social media."""
-    number = pl.lit(cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False))
+    unrounded = cells.str.replace(r"^\d([.,]\d{1,5})?E.*", "")
+    number = pl.lit(unrounded.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False))
     milliseconds = pl.coalesce(
         pl.when(number.is_between(30_000, 80_000)).then(
             ((number - SPREADSHEET_DAYS_TO_1970) * 86_400).round() * 1000
@@ -71,7 +89,7 @@ def _days_come_first(cells: pl.Series, order: str | None, file: str) -> bool:
     )
 
 
-def _parse_one(cell: str, day_first: bool) -> int | None:
+def _parse_one(cell: str) -> int | None:
     def zone(name: str | None, offset: int | None) -> int:
         if offset is None and name:
             raise ValueError(f"the zone {name} has more than one meaning")
@@ -81,12 +99,7 @@ def _parse_one(cell: str, day_first: bool) -> int | None:
     cell = re.sub(r"(GMT|UTC)(?=[+-]\d)| \(.*\)$", "", cell[:100])
     try:
         one, other = (
-            parser.parse(
-                cell,
-                datetime(year, month, month),
-                dayfirst=day_first and not re.match(r"\d{4}", cell),
-                tzinfos=zone,
-            )
+            parser.parse(cell, default=datetime(year, month, month), tzinfos=zone)
             for year, month in ((2000, 1), (2004, 3))
         )
         # A date with a part missing takes it from the default, and so comes out differently.

@@ -21,7 +21,8 @@ _OTHER_HANDLE = r"[\w.-]*\w(?:@[\w.-]*\w)?"
 
 def prose(text: pl.Expr) -> pl.Expr:
     """The text to look for hashtags and mentions in: no addresses, and plain # and @."""
-    return text.str.replace_all(_URL, " ").str.replace_many({"\uff03": "#", "\uff20": "@"})
+    addresses = rf"{_URL}|\.[a-z][a-z]+/[!-~]*"
+    return text.str.replace_all(addresses, " ").str.replace_many({"\uff03": "#", "\uff20": "@"})
 
 
 def without_cut_end(text: pl.Expr) -> pl.Expr:

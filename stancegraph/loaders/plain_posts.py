@@ -32,6 +32,7 @@ LAYOUT = Layout(
     advice=" (name other headers with --column FIELD=NAME, such as --column text=body)",
 )
 ID_FIELDS = [name for name in LAYOUT.fields if name == "id" or name.endswith("_id")]
+IS_RETWEET = pl.col("kind") == "retweet"
 USERS_OWN = f"^{KEPT}.*$"
 
 
@@ -54,6 +55,7 @@ def read_batch(batch: pl.DataFrame, options: ReadOptions, problems: Problems) ->
         "line",
         "author",
         "spelling",
+        "kind",
         "text",
         *PARENTS,
         *(f"{parent}_user" for parent in PARENTS),
@@ -61,7 +63,6 @@ def read_batch(batch: pl.DataFrame, options: ReadOptions, problems: Problems) ->
         id=cells.identifier(pl.col("id")),
         created_at=cells.present(pl.col("created_at")),
         lang=cells.present(pl.col("lang")).str.to_lowercase(),
-        retweet=pl.when("retweet").then(pl.lit("yes")),
         **_lists(batch, platform),
     )
 
@@ -99,8 +100,22 @@ def _with_author(batch: pl.DataFrame, platform: str) -> pl.DataFrame:
 
 
 def _with_references(batch: pl.DataFrame, platform: str) -> pl.DataFrame:
-    credited, retweet = pl.col("credited"), pl.col("retweet")
-    names_original = pl.coalesce("retweeted", "retweeted_user").is_not_null()
+    credited, flag = pl.col("credited"), cells.flag(pl.col("is_retweet"))
+
+    def names(parent: str) -> pl.Expr:
+        # Even an id that was rounded beyond use tells what kind of post this is.
+        cells_of_parent = cells.present(pl.col(f"{parent}_id", f"{parent}_user_id"))
+        return pl.coalesce(cells_of_parent).is_not_null()
+
+    kind = (
+        pl.when(names("retweeted") | flag.fill_null(credited.is_not_null()))
+        .then(pl.lit("retweet"))
+        .when(names("replied_to"))
+        .then(pl.lit("reply"))
+        .when(names("quoted"))
+        .then(pl.lit("quote"))
+        .otherwise(pl.lit("post"))
+    )
     return (
         batch.with_columns(
             cells.filled(pl.col("text", USERS_OWN).str.replace_all("\x00", "", literal=True)),
@@ -111,18 +126,15 @@ def _with_references(batch: pl.DataFrame, platform: str) -> pl.DataFrame:
                 for name in PARENTS
             },
         )
-        .with_columns(
-            retweet=names_original
-            | cells.flag(pl.col("is_retweet")).fill_null(credited.is_not_null())
-        )
-        .with_columns(retweeted_user=pl.when(retweet).then(pl.coalesce("retweeted_user", credited)))
+        .with_columns(kind=kind)
+        .with_columns(pl.col("retweeted_user").fill_null(pl.when(IS_RETWEET).then(credited)))
     )
 
 
 def _lists(batch: pl.DataFrame, platform: str) -> dict[str, pl.Series]:
     """Each list from its own cell, or from the text where that is empty."""
     text, item = pl.col("text"), pl.element()
-    shown = pl.when("retweet").then(entities.without_cut_end(text)).otherwise(text)
+    shown = pl.when(IS_RETWEET).then(entities.without_cut_end(text)).otherwise(text)
     batch = batch.with_columns(text=shown).with_columns(prose=entities.prose(text))
 
     def read(column: str, items: Callable[[pl.Expr], pl.Expr], sign: str = "") -> pl.Series:
@@ -168,7 +180,7 @@ def _note_doubts(batch: pl.DataFrame, problems: Problems) -> None:
 def _content_keys(rows: pl.DataFrame) -> pl.Series:
     """For the posts with no id: a hash of the content, and which repeat of it each is."""
     # What is found in a text adds nothing to it, and a later release may find it differently.
-    derivable = pl.col("tags", "mentions", "retweet", *(f"{parent}_user" for parent in PARENTS))
+    derivable = pl.col("tags", "mentions", "kind", *(f"{parent}_user" for parent in PARENTS))
     fields = [
         pl.col("author", "created_at", "text", *PARENTS).cast(pl.String).fill_null(""),
         pl.when(pl.col("text").is_null()).then(derivable).fill_null(""),

@@ -24,6 +24,7 @@ LAYOUT = Layout(
     "seeds",
     {"hashtag": ["hashtags", "tag"], "side": ["stance"], "topic": []},
     required=[("hashtag",), ("side",)],
+    rows_may_stop_anywhere=True,
 )
 LONGEST_NAME = 100
 MOST_SIDES = 100

@@ -16,6 +16,8 @@ import xxhash
 from xopen import xopen
 
 from stancegraph.errors import InputError
+from stancegraph.loaders.problems import UnrecognisedError
+from stancegraph.progress import log
 
 SAMPLE_BYTES = 4 << 20
 ENCODINGS = [
@@ -59,7 +61,9 @@ class Source:
             )["encoding"]
         )
         if not encoding:
-            raise InputError(f"{self} is not text, Parquet or an Excel workbook.")
+            raise UnrecognisedError(f"{self} is not text, Parquet or an Excel workbook.")
+        if not encoding.lower().startswith("utf"):
+            log.info("Reading %s as %s", self, encoding)
         try:
             with self.open() as binary:
                 yield io.TextIOWrapper(binary, encoding)

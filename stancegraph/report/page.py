@@ -19,8 +19,8 @@ FEWEST_ACCOUNTS = 5
 class Facts:
     collection: dict[str, int]
     training: dict[str, Any]
-    seed_accounts: dict[str, int]
-    """How many accounts used each seed hashtag."""
+    seeds: dict[str, tuple[str, int]]
+    """For each seed that was used: its usual spelling, and by how many accounts."""
     fingerprint: str
 
 
@@ -46,8 +46,9 @@ def render(topics: list[Stances], facts: Facts) -> str:
 def _section(stances: Stances, facts: Facts) -> dict[str, Any]:
     groups = _large_enough(shares(stances))
     compared = [group.group for group in groups[1:] or groups]
+    shown = {name: seed for name, seed in facts.seeds.items() if seed[1] >= FEWEST_ACCOUNTS}
     seeds = {
-        side: [name for name in names if facts.seed_accounts[name] >= FEWEST_ACCOUNTS]
+        side: [shown[name] for name in names if name in shown]
         for side, names in stances.topic.sides.items()
     }
     return {

@@ -9,6 +9,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -46,10 +47,26 @@ def stop(keeper: psutil.Process) -> None:
     """End a keeper's JVM, and wait until both are gone."""
     with suppress(psutil.NoSuchProcess):
         while _is_alive(keeper):
-            for jvm in keeper.children():
+            for jvm in jvms(keeper):
                 _end(jvm)
             with suppress(psutil.TimeoutExpired):
                 keeper.wait(0.05)
+
+
+def jvms(keeper: psutil.Process) -> list[psutil.Process]:
+    """Windows can put launchers between the keeper and its JVM, so this looks at every depth."""
+    with suppress(psutil.NoSuchProcess):
+        below = keeper.children(recursive=True)
+        return [child for child in below if child.name().startswith("java") and _is_alive(child)]
+    return []
+
+
+def end_orphans(argument: str) -> None:
+    """End any JVM that was started with this argument and has lost its keeper."""
+    for process in psutil.process_iter(["name"]):
+        with suppress(psutil.Error):
+            if (process.info["name"] or "").startswith("java") and argument in process.cmdline():
+                _end(process)
 
 
 def find(pid: int, home: Path) -> psutil.Process | None:
@@ -84,12 +101,13 @@ def _environment(home: Path) -> dict[str, str]:
 
 
 def _end(jvm: psutil.Process) -> None:
+    deadline = time.monotonic() + SECONDS_TO_STOP
     with suppress(psutil.NoSuchProcess):
         jvm.terminate()
-        try:
-            jvm.wait(SECONDS_TO_STOP)
-        except psutil.TimeoutExpired:
-            jvm.kill()
+        while _is_alive(jvm):
+            if time.monotonic() > deadline:
+                jvm.kill()
+            time.sleep(0.01)
 
 
 def _die_with_parent() -> None:

@@ -27,13 +27,16 @@ class PrivateServer:
         self.home = home
         self._leases = Leases(home / "leases")
         self._state = home / "server.json"
+        self._home_argument = f"--home-dir={home}"
         self._lease: FileLock | None = None
 
     def has_database(self) -> bool:
         return homes.database_folder(self.home).exists()
 
     def is_running(self) -> bool:
-        return self._keeper() is not None
+        """Up or starting. A keeper that outlasts its JVM by a moment doesn't count."""
+        process = self._keeper()
+        return process is not None and (not self._has_started() or bool(keeper.jvms(process)))
 
     def prepare(self) -> None:
         """Everything that a first start needs, short of starting."""
@@ -68,7 +71,7 @@ class PrivateServer:
     def stop(self) -> None:
         """Undo `keep_running`."""
         self.release()
-        if not self.is_running():
+        if not self.home.exists():
             return
         with self._leases.control:
             self._leases.standing.unlink(missing_ok=True)
@@ -101,7 +104,8 @@ class PrivateServer:
 
     def _start(self) -> None:
         launch = java.launch("server", ENTRY_POINT, homes.HEAP_FLAG)
-        arguments = [f"--home-dir={self.home}", f"--config-dir={self.home / 'conf'}"]
+        arguments = [self._home_argument, f"--config-dir={self.home / 'conf'}"]
+        self._stop()
         with step("Starting Neo4j"):
             for attempts_left in reversed(range(START_ATTEMPTS)):
                 ports = homes.free_ports(self._ports())
@@ -121,7 +125,7 @@ class PrivateServer:
 
     def _await_start(self) -> None:
         deadline = time.monotonic() + SECONDS_TO_START
-        while " Started." not in self._output():
+        while not self._has_started():
             if not self.is_running() or time.monotonic() > deadline:
                 self._stop()
                 raise ServerError(
@@ -132,7 +136,12 @@ class PrivateServer:
 
     def _stop(self) -> None:
         if process := self._keeper():
-            keeper.stop(process)
+            with step("Stopping Neo4j"):
+                keeper.stop(process)
+        keeper.end_orphans(self._home_argument)
+
+    def _has_started(self) -> bool:
+        return " Started." in self._output()
 
     def _output(self) -> str:
         return (self.home / "console.log").read_text(errors="replace")

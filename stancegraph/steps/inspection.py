@@ -37,8 +37,8 @@ def inspect(paths: Iterable[str | Path], options: ReadOptions) -> Inspection:
         posts=posts.height,
         authors=graph.nodes["User"].filter("author").height,
         retweets=posts.filter(kind="retweet").height,
-        replies=posts.filter(kind="reply").height + _quoting_replies(graph),
-        quotes=posts.filter(kind="quote").height,
+        replies=posts.filter(kind="reply").height,
+        quotes=posts.filter(kind="quote").height + _quoting_replies(graph),
         hashtags=graph.nodes["Hashtag"].height,
         tag_uses=tagged.height - via_retweets,
         tag_uses_via_retweets=via_retweets,
@@ -49,7 +49,7 @@ def inspect(paths: Iterable[str | Path], options: ReadOptions) -> Inspection:
 
 
 def _quoting_replies(graph: tables.Tables) -> int:
-    """A post that does both has the kind `quote`, and counts as a reply too."""
-    replying = graph.relationships["REPLIES_TO"]["start"]
-    posts = graph.nodes["Tweet"].select("collected", "kind")[replying]
-    return posts.filter("collected", kind="quote").height
+    """A post that does both has the kind `reply`, and counts as a quote too."""
+    quoting = graph.relationships["QUOTES"]["start"]
+    posts = graph.nodes["Tweet"].select("collected", "kind")[quoting]
+    return posts.filter("collected", kind="reply").height

@@ -17,7 +17,7 @@ from stancegraph.progress import log, step
 from stancegraph.steps import exporting
 from stancegraph.steps.workspace import Workspace
 
-RESERVED = re.compile(rf"({'|'.join(POSTS)}|kind|given|embedding|(stance|p)_.*)", re.IGNORECASE)
+RESERVED = re.compile(rf"({'|'.join(POSTS)}|given|embedding|(stance|p)_.*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -47,48 +47,58 @@ def load(
     found = sources.find(paths)
     workspace.folder.create()
     with workspace.folder.exclusive():
-        blank, history = workspace.is_blank(), workspace.history()
-        before = workspace.mark()
-        posts_before = 0 if blank else workspace.database().run("study/counts")[0]["posts"]
+        history, before = workspace.history(), workspace.mark()
+        posts_before = _counts(workspace)["posts"] if before.revision else 0
         options = replace(options, platform=options.platform or before.platform)
-        files = _files_to_read(found, options, history)
-        run = runs.Run("load", runs.fingerprint(sorted(files.values())), {"files": []})
-        rejected, rejected_file = 0, None
-        if files:
-            with run.timing("read"):
-                read = collection.read(list(files), options, may_be_empty=len(files) < len(found))
-            files = {source: files[source] for source in read.formats}
-        if files:
-            refuse_mixing(workspace, demo)
-            run.settings = asdict(options) | {
-                "files": [
-                    {"path": str(source.path.absolute()), "fingerprint": fingerprint}
-                    for source, fingerprint in files.items()
-                ]
-            }
-            run.scores["rejected"] = rejected = read.rejected.height
-            changes = {
-                "platform": before.platform or options.platform_name,
-                "kept": sorted({*before.kept, *options.keep}),
-                "demo": demo,
-            }
-            is_empty = blank or not (workspace.uri or mark.has_data(workspace.database()))
-            write = _import if is_empty else _append
-            write(workspace, read.records, replace(before, **changes), run)
-            rejected_file = _save_rejected(workspace, read.rejected, run)
+        rejected, rejected_file = _add(workspace, found, options, history, demo)
         if keep_partial and history.unfinished_files():
             accepted = runs.Run("load", "", {"files": [], "keep_partial": True})
             with runs.recording(workspace.database(), accepted):
                 log.info("Keeping what the interrupted load had written")
-        database = workspace.database()
-        counts = database.run("study/counts")[0]
+        counts = _counts(workspace)
         return Loaded(
             **counts,
             new_posts=counts["posts"] - posts_before,
-            changed=mark.read(database).revision != before.revision,
+            changed=workspace.mark().revision != before.revision,
             rejected=rejected,
             rejected_file=rejected_file,
         )
+
+
+def _add(
+    workspace: Workspace,
+    found: list[sources.Source],
+    options: ReadOptions,
+    history: runs.History,
+    demo: bool,
+) -> tuple[int, Path | None]:
+    """Returns how many records were left out, and where they are listed."""
+    fresh = _files_to_read(found, options, history)
+    if not fresh:
+        return 0, None
+    run = runs.Run("load", runs.fingerprint(sorted(fresh.values())), asdict(options))
+    with run.timing("read"):
+        read = collection.read(list(fresh), options, may_be_empty=len(fresh) < len(found))
+    if not read.formats:
+        return 0, None
+    refuse_mixing(workspace, demo)
+    run.scores["rejected"] = read.rejected.height
+    run.settings["files"] = [
+        {"path": str(source.path.absolute()), "fingerprint": fresh[source]}
+        for source in read.formats
+    ]
+    before = workspace.mark()
+    kept = sorted({*before.kept, *options.keep})
+    marked = replace(
+        before, platform=before.platform or options.platform_name, kept=kept, demo=demo
+    )
+    is_empty = workspace.is_blank() or not (workspace.uri or mark.has_data(workspace.database()))
+    (_import if is_empty else _append)(workspace, read.records, marked, run)
+    return read.rejected.height, _save_rejected(workspace, read.rejected, run)
+
+
+def _counts(workspace: Workspace) -> dict[str, int]:
+    return dict(workspace.database().run("study/counts")[0])
 
 
 def _files_to_read(

@@ -54,6 +54,7 @@ def run(
 def demo(workspace: Workspace, job: Job) -> Outcome:
     from stancegraph import synthetic
 
+    training.check(job.seed, job.device)
     workspace.folder.create()
     with workspace.folder.exclusive():
         loading.refuse_mixing(workspace, demo=True)

@@ -25,14 +25,14 @@ def report(workspace: Workspace, output: Path | None) -> Path:
 
             database = workspace.database()
             _, stances = results.read_stances(database, topics)
+            accounts = {
+                name: count for run in topics for name, count in run.scores["seed_accounts"].items()
+            }
+            spellings = database.run("read/spellings", names=list(accounts))
             facts = page.Facts(
                 collection=dict(database.run("study/counts")[0]),
                 training={**trained.settings, **trained.scores, "seed": trained.seed},
-                seed_accounts={
-                    name: accounts
-                    for run in topics
-                    for name, accounts in run.scores["seed_accounts"].items()
-                },
+                seeds={name: (display, accounts[name]) for name, display in spellings},
                 fingerprint=fingerprint,
             )
             write_text(path, page.render(stances, facts))

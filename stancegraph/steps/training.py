@@ -74,6 +74,8 @@ def _train(
     with run.timing("read"):
         usage = workspace.usage(run.basis)
     tagging = np.flatnonzero(np.diff(usage.counts.indptr))
+    if usage.users.is_empty():
+        raise InputError("The study has follows but no posts. Run `stancegraph load FILE`.")
     if not len(tagging):
         raise InputError(
             "No post in the study has a hashtag, and embeddings are learnt from those."

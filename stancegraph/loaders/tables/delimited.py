@@ -20,7 +20,7 @@ from stancegraph.loaders.tables.lines import HEAD_LINES, LONGEST_LINE, Lines
 
 SEPARATORS = {",": "CSV", "\t": "TSV", ";": "CSV", "|": "CSV"}
 STANDARD: dict[str, Any] = {}
-BACKSLASHED = {"escapechar": "\\", "doublequote": False}
+BACKSLASHED = {"escapechar": "\\"}
 UNQUOTED = {"quoting": csv.QUOTE_NONE}
 WIDEST_FOR_POLARS = 200
 PARTS_PER_BATCH = 16
@@ -35,9 +35,9 @@ class _Shape:
     separator: str
     quoting: dict[str, Any]
 
-    def reader(self, lines: Iterable[str], strict: bool = True) -> Iterator[list[Any]]:
+    def reader(self, lines: Iterable[str]) -> Iterator[list[Any]]:
         return csv.reader(
-            lines, delimiter=self.separator, skipinitialspace=True, strict=strict, **self.quoting
+            lines, delimiter=self.separator, skipinitialspace=True, strict=True, **self.quoting
         )
 
 
@@ -137,11 +137,7 @@ def _read_carefully(
         try:
             row = _fitted(next(reader), record, shape)
         except csv.Error:
-            # Within one line the meaning is plain. Over several, the mark has swallowed records.
-            is_plain = len(record) == 1 and record[0].count('"') % 2 == 0
-            row = "a quotation mark is out of place"
-            if is_plain:
-                row = _fitted(next(shape.reader(record, strict=False)), record, shape)
+            row = _without_spaces_after_quotes(record, shape)
         if isinstance(row, str):
             problems.reject(done + used + 1, row, "".join(record).rstrip("\n"))
         else:
@@ -151,18 +147,27 @@ def _read_carefully(
     return rows, used
 
 
+def _without_spaces_after_quotes(record: list[str], shape: _Shape) -> list[str] | str:
+    """Any other text after a closing mark may mean that a stray one has swallowed records."""
+    padding = rf'(?<=") +(?={re.escape(shape.separator)}|$)'
+    try:
+        row = next(shape.reader(re.sub(padding, "", line) for line in record))
+    except csv.Error:
+        return "a quotation mark is out of place"
+    return _fitted(row, record, shape)
+
+
 def _fitted(row: list[str], record: list[str], shape: _Shape) -> list[str] | str:
     """The row at the header's width, or the reason why it cannot be."""
-    width, positions = len(shape.names), shape.header.positions
+    width, positions, layout = len(shape.names), shape.header.positions, shape.header.layout
     if len(row) >= width:
         fits = not "".join(row[width:]).strip()
+    elif layout.rows_may_stop_anywhere or not "".join(row).strip():
+        fits = True
     else:
         # Typed rows often stop after the last cell that they need. A cut file just stops.
-        fits = not "".join(row).strip() or (
-            record[-1].endswith("\n")
-            and all(
-                any(positions.get(field, width) < len(row) for field in group)
-                for group in shape.header.layout.required
-            )
+        fits = record[-1].endswith("\n") and all(
+            any(positions.get(field, width) < len(row) for field in group)
+            for group in layout.required
         )
     return (row + [""] * width)[:width] if fits else f"{len(row)} cells instead of {width}"

@@ -21,6 +21,7 @@ class Layout:
     required: Sequence[Sequence[str]]
     """A table has at least one field from each group."""
     advice: str = ""
+    rows_may_stop_anywhere: bool = False
 
     def needs(self) -> str:
         groups = ", and ".join(" or ".join(group) for group in self.required)

@@ -40,7 +40,8 @@ def _sheets(source: Source) -> Iterator[list[list[Any]]]:
             workbook = CalamineWorkbook.from_filelike(binary)
         for sheet in workbook.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:
-                yield workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
+                cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+                yield cells.to_python(skip_empty_area=False)
     except CalamineError as error:
         raise UnrecognisedError(f"Cannot read {source} as a workbook: {error}") from error
 
