@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn.functional import embedding_bag
 
 
 @dataclass(frozen=True)
@@ -41,8 +42,18 @@ class Pairs:
 
 
 def product(matrix: Tensor, dense: Tensor) -> Tensor:
-    """`matrix @ dense`. On a CPU this spelling is several times faster than the operator."""
-    return dense.new_zeros(matrix.shape[0], dense.shape[1]).addmm_(matrix, dense)
+    """`matrix @ dense` for a CSR matrix, outside autograd."""
+    if dense.is_cuda:
+        return matrix @ dense
+    # The same sums, but this kernel prefetches rows and is several times faster on a CPU.
+    return embedding_bag(
+        matrix.col_indices(),
+        dense.detach(),
+        matrix.crow_indices(),
+        mode="sum",
+        per_sample_weights=matrix.values(),
+        include_last_offset=True,
+    )
 
 
 class _PairScores(torch.autograd.Function):

@@ -85,6 +85,7 @@ class _Fit:
         self, weights: csr_array, settings: TrainingSettings, seed: int, device: torch.device
     ) -> None:
         self.settings = settings
+        self.steps_taken = 0
         self.generator = torch.Generator(device).manual_seed(seed)
         self.model = WLGCN(
             weights.shape, settings.embedding_size, settings.layer_count, self.generator
@@ -107,6 +108,7 @@ class _Fit:
         loss = self.bpr.loss(*self.model(self.adjacency))
         (loss + self.regularisation * self.bpr.penalty(self.model.start)).backward()
         self.optimiser.step()
+        self.steps_taken += 1
 
     @torch.no_grad()
     def embeddings(self) -> tuple[Tensor, Tensor]:
@@ -131,7 +133,7 @@ class _Search:
                 fit.step(learning_rate)
             steps += settings.check_every
             ranking = rank(*fit.embeddings(), self.kept, self.held)
-            self.report(f"step {steps}, validation nDCG {ranking.ndcg:.3f}")
+            self.report(f"step {fit.steps_taken}, validation nDCG {ranking.ndcg:.3f}")
             if ranking.ndcg >= self.best.ndcg:
                 self.best, self.steps = ranking, steps
                 self._state = copy.deepcopy(fit.model.state_dict())

@@ -4,10 +4,13 @@ from typing import Any
 
 import numpy as np
 import torch
-from scipy.sparse import block_array, csr_array
+from scipy.sparse import csr_array
 from torch import Tensor
 
-from stancegraph.gnn.sparse import Pairs
+from stancegraph.gnn.sparse import Pairs, product
+
+Adjacency = tuple[Tensor, Tensor]
+"""The two blocks that are not empty: users by hashtags, and its transpose."""
 
 
 def pairs_of(matrix: csr_array, device: torch.device) -> Pairs:
@@ -16,36 +19,43 @@ def pairs_of(matrix: csr_array, device: torch.device) -> Pairs:
     return Pairs(rows, columns, matrix.shape)
 
 
-def normalised_adjacency(weights: csr_array, device: torch.device) -> Tensor:
-    """D^-1/2 A D^-1/2 of the bipartite graph, users first."""
-    adjacency = block_array([[None, weights], [weights.T, None]], format="csr", dtype=np.float64)
-    adjacency.sort_indices()
-    degrees = adjacency.sum(axis=1)
-    rows, columns = adjacency.tocoo().coords
-    values = adjacency.data / np.sqrt(degrees[rows] * degrees[columns])
-    return pairs_of(adjacency, device).matrix(torch.tensor(values, device=device).float())
+def normalised_adjacency(weights: csr_array, device: torch.device) -> Adjacency:
+    """D^-1/2 A D^-1/2 of the bipartite graph."""
+    rows, columns = weights.tocoo().coords
+    of_users, of_hashtags = (weights.sum(axis=axis, dtype=np.float64) for axis in (1, 0))
+    scaled = weights.data / np.sqrt(of_users[rows] * of_hashtags[columns])
+    pairs, values = pairs_of(weights, device), torch.tensor(scaled, dtype=torch.float32).to(device)
+    return pairs.matrix(values), pairs.transposed_matrix(values)
 
 
-def _mean_of_layers(adjacency: Tensor, start: Tensor, layer_count: int) -> Tensor:
+def _mean_of_layers(
+    adjacency: Adjacency, users: Tensor, hashtags: Tensor, layer_count: int
+) -> tuple[Tensor, Tensor]:
     # Horner form, E + A(E + A(E + ...)), keeps no layer in memory.
-    share = start / (layer_count + 1)
-    total = share
+    to_users, to_hashtags = adjacency
+    totals = users, hashtags
     for _ in range(layer_count):
-        total = share.clone().addmm_(adjacency, total)
-    return total
+        totals = (
+            product(to_users, totals[1]).add_(users),
+            product(to_hashtags, totals[0]).add_(hashtags),
+        )
+    return totals[0] / (layer_count + 1), totals[1] / (layer_count + 1)
 
 
 class _Propagation(torch.autograd.Function):
     """The adjacency is symmetric, so the backward pass is the forward pass on the gradient."""
 
     @staticmethod
-    def forward(context: Any, adjacency: Tensor, start: Tensor, layer_count: int) -> Tensor:
+    def forward(
+        context: Any, adjacency: Adjacency, layer_count: int, users: Tensor, hashtags: Tensor
+    ) -> tuple[Tensor, Tensor]:
         context.adjacency, context.layer_count = adjacency, layer_count
-        return _mean_of_layers(adjacency, start, layer_count)
+        return _mean_of_layers(adjacency, users, hashtags, layer_count)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[None, Tensor, None]:
-        return None, _mean_of_layers(context.adjacency, gradient, context.layer_count), None
+    def backward(context: Any, users: Tensor, hashtags: Tensor) -> tuple[Tensor | None, ...]:
+        gradients = _mean_of_layers(context.adjacency, users, hashtags, context.layer_count)
+        return None, None, *gradients
 
 
 class WLGCN(torch.nn.Module):
@@ -62,8 +72,8 @@ class WLGCN(torch.nn.Module):
             torch.nn.init.xavier_uniform_(block, generator=generator)
         self.start = torch.nn.Parameter(start)
 
-    def forward(self, adjacency: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, adjacency: Adjacency) -> tuple[Tensor, Tensor]:
         """The users' and the hashtags' embeddings, whose inner products are the affinities."""
-        embeddings = _Propagation.apply(adjacency, self.start, self.layer_count)
-        users, hashtags = embeddings.split(list(self.shape))
+        starts = self.start.split(list(self.shape))
+        users, hashtags = _Propagation.apply(adjacency, self.layer_count, *starts)
         return users, hashtags

@@ -29,8 +29,9 @@ LAST_MILLISECOND = 32_503_680_000_000
 
 def parse(cells: pl.Series, order: str | None, file: str) -> pl.Series:
     """A whole file's column, since one value may settle whether days or months come first."""
-    times = _fill_common(_from_numbers(cells), cells)
+    times = _fill_common(pl.repeat(None, len(cells), dtype=pl.Int64, eager=True), cells)
     if times.null_count() > cells.null_count():
+        times = times.fill_null(_from_numbers(cells))
         day_first = _days_come_first(cells.filter(times.is_null()), order, file)
         cells = (
             cells.str.replace(YEAR_LAST, "${4}-${3}-${1}" if day_first else "${4}-${1}-${3}")

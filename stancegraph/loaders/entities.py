@@ -22,12 +22,12 @@ _OTHER_HANDLE = r"[\w.-]*\w(?:@[\w.-]*\w)?"
 def prose(text: pl.Expr) -> pl.Expr:
     """The text to look for hashtags and mentions in: no addresses, and plain # and @."""
     addresses = rf"{_URL}|\.[a-z][a-z]+/[!-~]*"
-    return text.str.replace_all(addresses, " ").str.replace_many({"\uff03": "#", "\uff20": "@"})
+    return _blank(text, r"/|www\.", addresses).str.replace_many({"\uff03": "#", "\uff20": "@"})
 
 
 def without_cut_end(text: pl.Expr) -> pl.Expr:
     """A retweet's text can stop in the middle of a hashtag or a handle."""
-    return text.str.replace(r"[#@]\w*…$", "")
+    return _blank(text, "…$", r"[#@]\w*…$")
 
 
 def hashtags(prose: pl.Expr) -> pl.Expr:

@@ -134,7 +134,7 @@ def _with_references(batch: pl.DataFrame, platform: str) -> pl.DataFrame:
 def _lists(batch: pl.DataFrame, platform: str) -> dict[str, pl.Series]:
     """Each list from its own cell, or from the text where that is empty."""
     text, item = pl.col("text"), pl.element()
-    shown = pl.when(IS_RETWEET).then(entities.without_cut_end(text)).otherwise(text)
+    shown = pl.coalesce(entities.without_cut_end(pl.when(IS_RETWEET).then(text)), text)
     batch = batch.with_columns(text=shown).with_columns(prose=entities.prose(text))
 
     def read(column: str, items: Callable[[pl.Expr], pl.Expr], sign: str = "") -> pl.Series:

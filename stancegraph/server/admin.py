@@ -12,6 +12,8 @@ from stancegraph.server import java, keeper
 from stancegraph.server.leases import Leases
 
 ADMIN_TOOL = "org.neo4j.cli.AdminTool"
+LARGE_IMPORT_BYTES = 300 << 20
+"""From here on, it pays to compile the importer's code only once, and well."""
 
 
 @contextmanager
@@ -45,7 +47,10 @@ def bulk_import(scratch: Path, inputs: list[str]) -> Path:
     options = ["--id-type=actual", "--multiline-fields=true", "--high-parallel-io=off"]
     # The importer streams, and runs faster through memory that it reuses than through fresh.
     homes.configure(scratch, page_cache_megabytes=400)
-    launch = java.launch("import", ADMIN_TOOL, homes.HEAP_FLAG, "-Xmn96m")
+    flags = [homes.HEAP_FLAG, "-XX:MaxNewSize=256m"]
+    if sum(file.stat().st_size for file in scratch.glob("*.csv")) > LARGE_IMPORT_BYTES:
+        flags.append("-XX:-TieredCompilation")
+    launch = java.launch("import", ADMIN_TOOL, *flags)
     _run(launch, ["database", "import", "full", *options, *inputs, "--", "neo4j"], scratch)
     return homes.database_folder(scratch)
 
