@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from stancegraph.gnn.settings import LIMITS, TrainingSettings
+from stancegraph.gnn.settings import TrainingSettings
 
 if TYPE_CHECKING:
     from stancegraph.study import Study
@@ -79,7 +79,7 @@ model = _together(
     *(
         click.option(
             f"--{name.replace('_', '-')}",
-            type=click.IntRange(*map(int, LIMITS[name])),
+            type=int,
             default=getattr(TrainingSettings, name),
             show_default=True,
             help=explanation,

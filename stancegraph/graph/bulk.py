@@ -10,7 +10,12 @@ from stancegraph.graph.tables import ENDS, Tables
 from stancegraph.server import admin
 from stancegraph.server.private import PrivateServer
 
-TYPES = {pl.String: "string", pl.Int64: "long", pl.Boolean: "boolean", pl.Datetime: "datetime"}
+TYPES: dict[object, str] = {
+    pl.String: "string",
+    pl.Int64: "long",
+    pl.Boolean: "boolean",
+    pl.Datetime: "datetime",
+}
 
 
 def replace_database(server: PrivateServer, tables: Tables, mark: Mark) -> None:

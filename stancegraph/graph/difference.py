@@ -28,7 +28,9 @@ def write(stored: Stored, before: Tables, after: Tables) -> bool:
 
     nodes = {
         "User": _users(before.nodes["User"], after.nodes["User"]),
-        "Tweet": _latest(before.nodes["Tweet"], after.nodes["Tweet"]),
+        "Tweet": _latest(before.nodes["Tweet"], after.nodes["Tweet"]).with_columns(
+            pl.col("created_at").dt.epoch("ms")  # The driver is slow to send times as such.
+        ),
         "Hashtag": _hashtags(stored, before.nodes["Hashtag"], after.nodes["Hashtag"]),
     }
     elements, dropped = {}, []

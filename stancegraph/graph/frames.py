@@ -1,14 +1,13 @@
 """Query results as data frames."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-import neo4j
 import polars as pl
 import pyarrow as pa
 
 
-def frame(records: list[neo4j.Record], schema: Mapping[str, Any]) -> pl.DataFrame:
+def frame(records: Sequence[Sequence[Any]], schema: Mapping[str, Any]) -> pl.DataFrame:
     """The records' first columns, under these names and types."""
     empty = pl.Schema(schema).to_frame()
     if not records:

@@ -9,7 +9,7 @@ from stancegraph.cypher.runner import Database
 from stancegraph.graph.frames import frame
 from stancegraph.progress import step
 
-SCHEMA = pl.Schema({"key": pl.String, "author": pl.Boolean, "hashtags": pl.List(pl.String)})
+SCHEMA = {"key": pl.String, "author": pl.Boolean, "hashtags": pl.List(pl.String)}
 
 
 def usage(database: Database) -> Usage:

@@ -80,12 +80,14 @@ class Stored:
         return self._frame("aliases", ALIASES, keys=keys.unique().to_list())
 
     def _frame(self, query: str, schema: Any, **parameters: Any) -> pl.DataFrame:
-        return frame(self.transaction.run(f"append/{query}", **parameters), schema)
+        return frame(self._collected(query, parameters), schema)
 
     def _keys(self, query: str, **parameters: Any) -> pl.Series:
-        return pl.Series(
-            self.transaction.run(f"append/{query}", **parameters)[0][0], dtype=pl.String
-        )
+        return pl.Series(self._collected(query, parameters), dtype=pl.String)
+
+    def _collected(self, query: str, parameters: dict[str, Any]) -> list[Any]:
+        """These queries return one list, which the driver fetches far quicker than many rows."""
+        return list(self.transaction.run(f"append/{query}", **parameters)[0][0])
 
 
 def _without(keys: pl.Series, others: pl.Series) -> pl.Series:

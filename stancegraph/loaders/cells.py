@@ -7,9 +7,16 @@ from stancegraph.core.posts import LIST
 LONGEST_NAME = 1000
 """In bytes, of an id, a handle or a hashtag. Neo4j cannot index much longer ones."""
 CONTROL = r"[\x00-\x1f]"
-MISSING = ["NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>", "NaT", "\\N"]
-ROUNDED = r"^(\d([.,]\d+)?[eE]\+\d\d|\d{16,}\.0+)$"
+NO_VALUE = [
+    *["N/A", "n/a", "<NA>", "\\N", "-"],
+    *["#N/A", "#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!"],
+]
+MISSING = [*NO_VALUE, "NA", "NaN", "nan", "NULL", "null", "None", "NaT"]
+"""The further words could also be somebody's handle."""
+ROUNDED = r"^(\d([.,]\d+)?[eE]\+(1[1-9]|[2-9]\d)|\d{16,}\.0+)$"
 """An id that has been through a float and lost digits."""
+RESPELT = r"^(\d+\.0+|\d(\.\d+)?[eE]\+(0\d|10)|\d{1,3}([,\s]\d{3})+)$"
+"""An id that has been formatted as a number, and still has all its digits."""
 YES = ["true", "t", "yes", "y", "1", "1.0", "wahr", "vrai", "verdadero", "verdadeiro", "vero"]
 NO = ["false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso"]
 
@@ -26,7 +33,10 @@ def present(cell: pl.Expr) -> pl.Expr:
 def identifier(cell: pl.Expr) -> pl.Expr:
     """The id as given, or null where it is missing or beyond repair."""
     usable = ~cell.is_in(MISSING) & ~is_rounded(cell) & ~cell.str.contains(CONTROL)
-    return pl.when(usable).then(name(cell.str.replace(r"^(\d+)\.0+$", "$1")))
+    digits = pl.when(cell.str.contains(RESPELT)).then(cell).str.replace_all(r"[,\s]|\.0+$", "")
+    exponential = pl.when(digits.str.contains("+", literal=True)).then(digits)
+    whole = exponential.cast(pl.Float64).round().cast(pl.Int64).cast(pl.String)
+    return pl.when(usable).then(name(pl.coalesce(whole, digits, cell)))
 
 
 def is_rounded(cell: pl.Expr) -> pl.Expr:
@@ -38,7 +48,8 @@ def name(cell: pl.Expr) -> pl.Expr:
 
 
 def handle(cell: pl.Expr) -> pl.Expr:
-    return pl.when(~cell.str.contains(CONTROL)).then(name(cell.str.strip_prefix("@")))
+    usable = ~cell.is_in(NO_VALUE) & ~cell.str.contains(CONTROL)
+    return pl.when(usable).then(name(cell.str.strip_prefix("@")))
 
 
 def handle_key(platform: str, spelling: pl.Expr) -> pl.Expr:
@@ -55,7 +66,7 @@ def account_key(platform: str, cell: pl.Expr) -> pl.Expr:
 
 
 def could_be_handle(spelling: pl.Expr) -> pl.Expr:
-    return ~spelling.str.contains(r"^[-\d.]+$|:") & ~is_rounded(spelling)
+    return ~spelling.str.contains(r"^[-\d.]+$|:") & ~spelling.str.contains(f"{ROUNDED}|{RESPELT}")
 
 
 def flag(cell: pl.Expr) -> pl.Expr:

@@ -88,15 +88,12 @@ def finish(rows: pl.DataFrame, options: ReadOptions, problems: Problems) -> Reco
 
 
 def _with_author(batch: pl.DataFrame, platform: str) -> pl.DataFrame:
-    by_id, username = pl.col("author"), pl.col("username")
-    # Beside an id, NA is an empty cell. Alone, it can only be somebody's handle.
-    spelling = pl.when(by_id.is_null()).then(username).otherwise(cells.present(username))
+    by_id = pl.col("author")
     without_id = pl.when(by_id.is_null()).then("spelling")
-    return (
-        batch.with_columns(author=cells.account_key(platform, pl.col("user_id")))
-        .with_columns(spelling=cells.handle(spelling))
-        .with_columns(author=by_id.fill_null(cells.handle_key(platform, without_id)))
-    )
+    return batch.with_columns(
+        author=cells.account_key(platform, pl.col("user_id")),
+        spelling=cells.handle(pl.col("username")),
+    ).with_columns(author=by_id.fill_null(cells.handle_key(platform, without_id)))
 
 
 def _with_references(batch: pl.DataFrame, platform: str) -> pl.DataFrame:

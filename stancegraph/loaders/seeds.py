@@ -36,7 +36,7 @@ def read(seeds: Seeds) -> list[Topic]:
     else:
         where, rows = "The seeds", _read_memory(seeds)
     rows = rows.with_columns(
-        pl.col("hashtag").str.replace_all(r"[,;|#\uff03]", "\n").str.split("\n"),
+        pl.col("hashtag").str.replace_all(r"[,;|#\uff03\p{Cc}]", "\n").str.split("\n"),
         side=_one_spelling(_name("side"), within=_name("topic").str.to_lowercase()),
         topic=_one_spelling(_name("topic").fill_null(DEFAULT_TOPIC)),
     ).with_columns(
@@ -97,7 +97,7 @@ def _no_rows() -> pl.DataFrame:
 
 
 def _name(column: str) -> pl.Expr:
-    tidy = pl.col(column).str.normalize("NFC").str.replace_all(r"[\s\p{Cc}]+", " ")
+    tidy = pl.col(column).str.normalize("NFKC").str.replace_all(r"[\s\p{Cc}]+", " ")
     return cells.present(tidy.str.strip_chars().replace("", None))
 
 

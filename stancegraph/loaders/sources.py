@@ -21,7 +21,7 @@ from stancegraph.progress import log
 
 SAMPLE_BYTES = 4 << 20
 ENCODINGS = [
-    *["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"],
+    *["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"],
     *["cp874", "cp932", "gb18030", "cp949", "big5", *(f"cp125{digit}" for digit in range(7))],
 ]
 """Unicode, and the code pages in which Excel saves CSV."""
@@ -54,12 +54,12 @@ class Source:
 
     @contextmanager
     def open_text(self, encoding: str | None) -> Iterator[TextIO]:
-        encoding = (
-            encoding
-            or chardet.detect(
-                self.head(SAMPLE_BYTES), max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS
-            )["encoding"]
-        )
+        if not encoding:
+            # The extra bytes tell the detector that its sample may end within a character.
+            sample = self.head(SAMPLE_BYTES + 4)
+            found = chardet.detect(sample, max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS)
+            # A start in plain ASCII says nothing about the rest.
+            encoding = "utf-8" if found["encoding"] == "ascii" else found["encoding"]
         if not encoding:
             raise UnrecognisedError(f"{self} is not text, Parquet or an Excel workbook.")
         if not encoding.lower().startswith("utf"):

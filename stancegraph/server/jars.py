@@ -61,7 +61,7 @@ def fetch() -> Path:
 
 def _download(jars: list[Jar]) -> None:
     import requests
-    from jgo import MAVEN_CENTRAL_URL
+    from jgo.constants import MAVEN_CENTRAL_URL
     from urllib3 import Retry
 
     repository = (os.environ.get("STANCEGRAPH_MAVEN_MIRROR") or MAVEN_CENTRAL_URL).rstrip("/")

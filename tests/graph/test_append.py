@@ -26,7 +26,8 @@ def tangled_world(number, draw):
     posts = []
     for post_id in [*post_ids[:7], None, None]:
         user_id, username = draw.choice(ids), draw.choice(handles)
-        opening = f"{maybe([f'RT @{handle}: ' for handle in handles], 0.25) or ''}Post number {post_id} of many"
+        credit = maybe([f"RT @{handle}: " for handle in handles], 0.25) or ""
+        opening = f"{credit}Post number {post_id} of many"
         for _ in range(draw.choice([1, 1, 2]) if post_id else 1):
             known_by_id = draw.random() < 0.5
             words = [

@@ -40,9 +40,18 @@ def test_the_graph_by_hand(write):
 
 def test_inspect_counts_by_hand(write):
     assert vars(Study.inspect(write(POSTS + "7,,,nobody's,,,\n"))) == {
-        **{"format": "posts (CSV)", "posts": 6, "authors": 4, "retweets": 3, "replies": 1},
-        **{"quotes": 1, "hashtags": 3, "tag_uses": 3, "tag_uses_via_retweets": 4},
-        **{"embedded_only": 0, "follows": 0, "rejected": 1},
+        "format": "posts (CSV)",
+        "posts": 6,
+        "authors": 4,
+        "retweets": 3,
+        "replies": 1,
+        "quotes": 1,
+        "hashtags": 3,
+        "tag_uses": 3,
+        "tag_uses_via_retweets": 4,
+        "embedded_only": 0,
+        "follows": 0,
+        "rejected": 1,
     }
 
 
@@ -61,7 +70,8 @@ def test_a_handle_joins_its_one_id_and_two_ids_never_merge(write):
 
 
 def test_a_renamed_account_has_its_latest_handle_and_answers_to_both(write):
-    rows = "id,user_id,username,created_at,text\n1,1,new,2022-01-01,a\n2,1,old,2020-01-01,b\n3,2,,,@old\n"
+    rows = "id,user_id,username,created_at,text\n"
+    rows += "1,1,new,2022-01-01,a\n2,1,old,2020-01-01,b\n3,2,,,@old\n"
     graph = build(write(rows))
     assert graph.nodes["User"]["username"].to_list() == ["new", None]
     assert edges(graph, "MENTIONS") == {("3", "1")}

@@ -17,6 +17,7 @@ from polars.testing import assert_frame_equal
 from support import read
 
 from stancegraph import InputError
+from stancegraph.loaders import sources
 from stancegraph.loaders.tables import lines
 
 HEADER = ["id", "user_id", "username", "created_at", "text", "is_retweet"]
@@ -103,6 +104,20 @@ def test_it_reads_as_the_clean_file(write, variant):
     assert saved.rejected.is_empty()
 
 
+@pytest.mark.parametrize("sample", range(12, 28))
+def test_utf_8_is_kept_wherever_the_sample_ends(write, monkeypatch, sample):
+    monkeypatch.setattr(sources, "SAMPLE_BYTES", sample)
+    assert read(write("user_id,text\n1,añ🚋é€\n")).records.posts["text"][0] == "añ🚋é€"
+
+
+def test_another_encoding_beyond_the_sample_is_asked_for(write, monkeypatch):
+    monkeypatch.setattr(sources, "SAMPLE_BYTES", 12)
+    path = write("user_id,text\n1,mañana\n", encoding="cp1252")
+    with pytest.raises(InputError, match="--encoding"):
+        read(path)
+    assert read(path, encoding="cp1252").records.posts["text"][0] == "mañana"
+
+
 def test_tabs_without_any_quoting(write):
     texts = ['"Quoted" at the start', '"never closed', 'a 5" nail']
     path = write("user_id\ttext\n" + "".join(f"1\t{text}\n" for text in texts))
@@ -156,6 +171,7 @@ def test_broken_json_lines_are_counted(write):
         ("user_id,text,Text\n1,a,b\n", "more than one column"),
         ("user_id,text\n,hello\n", "line 2: no usable user_id"),
         (gzip.compress(as_csv().encode())[:-20], "Cannot read"),
+        ('[\n {"user_id": 1, "text": "a"}\n]', "one JSON array"),
         (b"PAR1 and nothing else", "Parquet"),
         (b"PK\x03\x04 and nothing else", "damaged zip"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 20, "is not text"),

@@ -120,6 +120,21 @@ def test_ids_rounded_by_a_spreadsheet_are_not_used(write, warnings_given):
     assert "(2 in all" in warnings_given[0]
 
 
+@pytest.mark.parametrize("cell", ["100000.0", "1e+05", "1.00E+05", "100,000", "100\xa0000"])
+def test_an_id_formatted_as_a_number_is_the_same_id(write, cell):
+    posts, follows = (
+        write(f"user_id;text\n{cell};a\n"),
+        write(f"follower;followee\n{cell};1\n", "f"),
+    )
+    assert build(posts, follows).nodes["User"]["id"].to_list() == ["1", "100000"]
+
+
+def test_na_can_be_a_handle_or_a_text_but_a_spreadsheet_error_is_nobody(write):
+    found = read(write("username,text\nNA,NA\n#NAME?,hello\n"))
+    assert found.records.posts.select("author", "text").rows() == [("twitter@na", "NA")]
+    assert found.rejected["line"].to_list() == [3]
+
+
 def test_ids_are_strings_kept_as_given(write):
     ids = [
         "1571234567890123457",

@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 import psutil
@@ -109,9 +110,7 @@ def test_no_jvm_outlives_its_command_and_a_rerun_completes(tmp_path, town, endin
     command = subprocess.Popen(
         [*COMMAND, *arguments], stderr=subprocess.PIPE, text=True, start_new_session=True
     )
-    wait_until(
-        lambda: any(os.path.basename(jvm.info["cwd"]).startswith(stage) for jvm in jvms(tmp_path))
-    )
+    wait_until(lambda: any(Path(jvm.info["cwd"]).name.startswith(stage) for jvm in jvms(tmp_path)))
     os.killpg(command.pid, getattr(signal, ending))
     assert "Traceback" not in command.communicate()[1]
     assert command.returncode == {"SIGINT": 130, "SIGKILL": -9}[ending]

@@ -5,4 +5,4 @@ CALL () {
   UNWIND $keys AS key MATCH (alias:Alias {handle: key}) RETURN alias.account AS account
 }
 MATCH (alias:Alias {account: account})
-RETURN account, alias.handle AS handle, alias.spelling AS spelling, alias.seen AS seen
+RETURN collect([account, alias.handle, alias.spelling, alias.seen]) AS rows

@@ -1,5 +1,6 @@
 """JSON Lines: one flat object per line."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -7,9 +8,9 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from stancegraph.loaders.problems import Problems
-from stancegraph.loaders.tables.lines import Lines
+from stancegraph.loaders.problems import Problems, UnrecognisedError
 from stancegraph.loaders.tables.header import BATCH_ROWS, ROWS_ABOVE_HEADER, Header, HeaderFinder
+from stancegraph.loaders.tables.lines import Lines
 
 # A float stays as it was written, so that an id mangled into one is seen to be.
 _decode = msgspec.json.Decoder(dict[str, Any], float_hook=str).decode
@@ -17,12 +18,20 @@ _decode = msgspec.json.Decoder(dict[str, Any], float_hook=str).decode
 
 def recognises(head: list[str]) -> bool:
     starts = [line.lstrip("\ufeff \t")[:1] for line in head[:ROWS_ABOVE_HEADER] if line.strip()]
-    return 2 * starts.count("{") > len(starts) or starts[:1] == ["{"]
+    return 2 * starts.count("{") > len(starts) or starts[:1] == ["{"] or _is_array(head)
+
+
+def _is_array(head: list[str]) -> bool:
+    return bool(re.match(r"\s*\[\s*\{", "".join(line[:100] for line in head[:3])))
 
 
 def read(
     lines: Lines, finder: HeaderFinder, problems: Problems
 ) -> Iterator[tuple[Header, pl.DataFrame]]:
+    if _is_array(lines.head):
+        raise UnrecognisedError(
+            f"{finder.file} is one JSON array. Save it as JSON Lines, with one object per line."
+        )
     objects = _objects(lines, problems)
     names: dict[str, None] = {}
     while batch := list(islice(objects, BATCH_ROWS)):
