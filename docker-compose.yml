@@ -15,6 +15,10 @@ services:
       NEO4J_dbms_security_procedures_unrestricted: "gds.*"
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
+      NEO4J_dbms_security_http__static__content__security__policy__header: >-
+        default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline';
+        base-uri 'none'; object-src 'none';
+        connect-src 'self' ws://127.0.0.1:* ws://localhost:*; frame-ancestors 'none'
       NEO4J_server_memory_heap_max__size: 2g
       NEO4J_server_memory_pagecache_size: 2g
     volumes:

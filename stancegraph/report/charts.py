@@ -74,7 +74,7 @@ def stance_plane(stances: Stances, groups: list[str]) -> str:
     else:
         rows, columns, size = len(groups), len(facing), 2.1
     members = {group: stances.groups()[group] & (stances.evidence > 0) for group in groups}
-    with _figure(size * columns + 0.8, (size + 0.1) * rows) as figure:
+    with _figure(size * columns + 0.8, (size + 0.35) * rows) as figure:
         grid = figure.subplots(rows, columns, squeeze=False, sharex=True, sharey=True)
         cells = int(np.clip(np.sqrt((stances.evidence > 0).sum()) / 2, 10, 30))
         counts = [
@@ -105,7 +105,7 @@ def _frame(axes: Axes, title: str, number: int, side: str, rival: str | None) ->
     axes.fill([0, 1, 1], [0, 0, 1], color=colour(number), alpha=0.12, linewidth=0, zorder=0)
     if rival:
         axes.fill([0, 0, 1], [0, 1, 1], color=colour(1), alpha=0.12, linewidth=0, zorder=0)
-    axes.plot([0, 1], [0, 1], color=FAINT, linewidth=0.8, linestyle="--")
+    axes.plot([0, 1], [0, 1], color=INK, linewidth=0.7, linestyle="--")
     axes.set(xlim=(0, 1), ylim=(0, 1), aspect="equal", xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
     axes.set_title(title, fontsize=10, fontweight="bold")
     axes.set_xlabel(f"Affinity for {_short(side)}" if rival else _short(side))

@@ -47,7 +47,7 @@ def bulk_import(scratch: Path, inputs: list[str]) -> Path:
     options = ["--id-type=actual", "--multiline-fields=true", "--high-parallel-io=off"]
     # The importer streams, and runs faster through memory that it reuses than through fresh.
     homes.configure(scratch, page_cache_megabytes=400)
-    flags = [homes.HEAP_FLAG, "-XX:MaxNewSize=256m"]
+    flags = [*homes.HEAP_FLAGS]
     if sum(file.stat().st_size for file in scratch.glob("*.csv")) > LARGE_IMPORT_BYTES:
         flags.append("-XX:-TieredCompilation")
     launch = java.launch("import", ADMIN_TOOL, *flags)

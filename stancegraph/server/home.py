@@ -13,8 +13,9 @@ from stancegraph.server import jars
 
 LOOPBACK = "127.0.0.1"
 USER = "neo4j"
-HEAP_FLAG = "-XX:MaxRAMPercentage=20"
-"""The JVM reads the machine's memory itself, container limits included."""
+HEAP_FLAGS = ["-XX:MaxRAMPercentage=20", "-XX:MaxNewSize=256m"]
+"""The JVM reads the machine's memory itself, container limits included. A small young generation
+keeps short-lived objects in memory that is already in use."""
 PAGE_CACHE_SHARE = 0.15
 
 SETTINGS = {
@@ -26,6 +27,12 @@ SETTINGS = {
     "dbms.security.procedures.unrestricted": "gds.*",
     "dbms.usage_report.enabled": "false",
     "client.allow_telemetry": "false",
+    # Browser fetches analytics scripts even with telemetry off, unless its page may not.
+    "dbms.security.http_static_content_security_policy_header": (
+        "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; "
+        "base-uri 'none'; object-src 'none'; "
+        f"connect-src 'self' ws://{LOOPBACK}:* ws://localhost:*; frame-ancestors 'none'"
+    ),
     "db.tx_log.preallocate": "false",
     # The importer leaves a 256 MB log, which is cut to size when the next one begins.
     "db.tx_log.rotation.size": "1m",

@@ -56,6 +56,10 @@ def fetch() -> Path:
         folder().mkdir(parents=True, exist_ok=True)
         with FileLock(folder() / "download.lock"):
             _download(missing())
+            # The JVM would ignore class-data archives that were made from the earlier files.
+            for archive in folder().glob("*.jsa"):
+                archive.chmod(0o600)
+                archive.unlink()
     return folder()
 
 

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import uuid
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -57,7 +58,7 @@ def launch(purpose: str, main_class: str, *flags: str) -> Launch:
     class_path = os.pathsep.join(str(folder / place / "*") for place in ("plugins", "lib"))
     identity = hashlib.sha256(repr(java).encode()).hexdigest()[:12]
     archive = folder / f"{purpose}-{identity}.jsa"
-    draft = archive.with_suffix(f".{os.getpid()}.draft")
+    draft = archive.with_suffix(f".{uuid.uuid4().hex}.draft")
     reuse = archive.exists() or not os.access(folder, os.W_OK)
     sharing = f"-XX:SharedArchiveFile={archive}" if reuse else f"-XX:ArchiveClassesAtExit={draft}"
     return Launch(

@@ -103,7 +103,7 @@ class PrivateServer:
         return Address(uri, homes.USER, homes.password(self.home), "neo4j", browser)
 
     def _start(self) -> None:
-        launch = java.launch("server", ENTRY_POINT, homes.HEAP_FLAG)
+        launch = java.launch("server", ENTRY_POINT, *homes.HEAP_FLAGS)
         arguments = [self._home_argument, f"--config-dir={self.home / 'conf'}"]
         self._stop()
         with step("Starting Neo4j"):

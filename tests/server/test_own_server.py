@@ -79,5 +79,6 @@ def test_the_compose_file_sets_only_what_this_neo4j_knows(server):
         if name not in ("NEO4J_AUTH", "NEO4J_PLUGINS")
     }
     assert set(settings) <= {row[0] for row in cypher(server, "SHOW SETTINGS YIELD name")}
-    for name in ("dbms.usage_report.enabled", "client.allow_telemetry"):
+    policy = "dbms.security.http_static_content_security_policy_header"
+    for name in ("dbms.usage_report.enabled", "client.allow_telemetry", policy):
         assert settings[name] == SETTINGS[name]

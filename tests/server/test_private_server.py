@@ -48,7 +48,10 @@ def test_db_start_leaves_a_private_server_up_until_db_stop(folder):
         password = (folder / "neo4j" / "password").read_text()
         assert status["browser"] in started.stdout
         assert password not in started.stdout + started.stderr
-        assert b"Neo4j Browser" in build_opener(ProxyHandler({})).open(status["browser"]).read()
+        page = build_opener(ProxyHandler({})).open(status["browser"])
+        assert b"Neo4j Browser" in page.read()
+        assert page.headers["Content-Security-Policy"].startswith("default-src 'self'; img-src")
+        assert "segment" not in page.headers["Content-Security-Policy"]
 
         (jvm,) = jvms(folder)
         listening = [c.laddr.ip for c in jvm.net_connections() if c.status == psutil.CONN_LISTEN]
