@@ -39,6 +39,14 @@ def plan(database: Database, records: Records, kept: list[str]) -> Records:
     )
 
 
+def holds_all(database: Database, keys: pl.Series) -> bool:
+    """Whether every one of these posts is stored."""
+    with database.transaction() as transaction:
+        stored = Stored(transaction, [])
+        batches = keys.unique().to_frame().iter_slices(BATCH_ROWS)
+        return all(stored.posts(batch["key"]).height == batch.height for batch in batches)
+
+
 def write(
     database: Database, planned: Records, kept: list[str], report: Callable[[str], None]
 ) -> None:

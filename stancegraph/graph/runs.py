@@ -92,10 +92,10 @@ class History:
     def of_kind(self, kind: str) -> list[Run]:
         return [run for run in self.runs if run.kind == kind]
 
-    def loaded_files(self) -> set[str]:
-        """The fingerprints of the files whose every record is in the graph."""
+    def loaded_files(self) -> list[dict[str, str]]:
+        """The files whose every record is in the graph."""
         complete = (run for run in self.of_kind("load") if run.complete)
-        return {file["fingerprint"] for run in complete for file in run.settings["files"]}
+        return [file for run in complete for file in run.settings["files"]]
 
     def unfinished_files(self) -> list[str]:
         pending: dict[str, str] = {}

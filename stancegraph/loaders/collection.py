@@ -31,7 +31,8 @@ class Collection:
     rejected: pl.DataFrame
 
 
-def read(sources: list[Source], options: ReadOptions, may_be_empty: bool = False) -> Collection:
+def read(sources: list[Source], options: ReadOptions, is_part: bool = False) -> Collection:
+    """`is_part` says that the user named more, so these needn't hold a table or every column."""
     if unknown := [name for name in options.columns if name not in FIELDS]:
         raise InputError(f"There is no field {unknown[0]!r}. The fields are {', '.join(FIELDS)}.")
     parts, formats, rejected = [], {}, []
@@ -50,10 +51,10 @@ def read(sources: list[Source], options: ReadOptions, may_be_empty: bool = False
             rejected += sorted(problems.rejected)
             for warning in problems.warnings():
                 log.warning("%s", warning)
-    if parts:
+    if not is_part:
+        if not parts:
+            raise InputError("None of these files is a table of posts or follows.")
         _check_wanted_columns(options, headers)
-    elif not may_be_empty:
-        raise InputError("None of these files is a table of posts or follows.")
     records = Records.concat(parts)
     aliases = pl.concat([records.aliases, _ids_as_handles(records)])
     return Collection(

@@ -23,6 +23,8 @@ class ReadOptions:
     encoding: str | None = None
 
     def __post_init__(self) -> None:
+        if isinstance(self.keep, str):
+            raise InputError(f"keep is a list of columns, such as [{self.keep!r}].")
         if self.platform is not None and not re.fullmatch(r"[\w.-]{1,50}", self.platform):
             raise InputError(f"A platform is one word, such as bluesky, not {self.platform!r}.")
         if self.dates not in (None, *dates.ORDERS):

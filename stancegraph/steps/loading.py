@@ -7,17 +7,17 @@ from pathlib import Path
 
 import polars as pl
 
-from stancegraph.core.posts import POSTS, Records
+from stancegraph.core.posts import Records
 from stancegraph.errors import InputError, StudyError
 from stancegraph.files import private_folder
 from stancegraph.graph import append, bulk, mark, runs, tables
 from stancegraph.loaders import collection, sources
 from stancegraph.loaders.options import ReadOptions
 from stancegraph.progress import log, step
-from stancegraph.steps import exporting
+from stancegraph.steps import exporting, loaded_files
 from stancegraph.steps.workspace import Workspace
 
-RESERVED = re.compile(rf"({'|'.join(POSTS)}|given|embedding|(stance|p)_.*)", re.IGNORECASE)
+RESERVED = re.compile(r"key|id|collected|kind|text|created_at|lang|domains|given|(stance|p)_.*")
 
 
 @dataclass(frozen=True)
@@ -73,20 +73,19 @@ def _add(
     demo: bool,
 ) -> tuple[int, Path | None]:
     """Returns how many records were left out, and where they are listed."""
-    fresh = _files_to_read(found, options, history)
+    fresh = loaded_files.not_yet_loaded(found, options, history)
     if not fresh:
         return 0, None
-    run = runs.Run("load", runs.fingerprint(sorted(fresh.values())), asdict(options))
+    loaded_files.check_reloads(workspace, fresh, options, history)
+    contents = sorted(file["fingerprint"] for file in fresh.values())
+    run = runs.Run("load", runs.fingerprint(contents), asdict(options))
     with run.timing("read"):
-        read = collection.read(list(fresh), options, may_be_empty=len(fresh) < len(found))
+        read = collection.read(list(fresh), options, is_part=len(fresh) < len(found))
     if not read.formats:
         return 0, None
     refuse_mixing(workspace, demo)
     run.scores["rejected"] = read.rejected.height
-    run.settings["files"] = [
-        {"path": str(source.path.absolute()), "fingerprint": fresh[source]}
-        for source in read.formats
-    ]
+    run.settings["files"] = [fresh[source] for source in read.formats]
     before = workspace.mark()
     kept = sorted({*before.kept, *options.keep})
     marked = replace(
@@ -99,16 +98,6 @@ def _add(
 
 def _counts(workspace: Workspace) -> dict[str, int]:
     return dict(workspace.database().run("study/counts")[0])
-
-
-def _files_to_read(
-    found: list[sources.Source], options: ReadOptions, history: runs.History
-) -> dict[sources.Source, str]:
-    """Each source that is not yet in the study, with its fingerprint."""
-    reading = asdict(replace(options, platform=options.platform_name))
-    prints = {source: runs.fingerprint(source.digest(), reading) for source in found}
-    loaded = set() if history.unfinished_files() else history.loaded_files()
-    return {source: content for source, content in prints.items() if content not in loaded}
 
 
 def _import(workspace: Workspace, records: Records, marked: mark.Mark, run: runs.Run) -> None:

@@ -148,6 +148,21 @@ def test_a_clash_with_a_stored_post_writes_nothing(study, write):
     assert snapshot(study) == before
 
 
+def test_other_options_may_add_to_a_files_posts_but_never_double_them(study, write):
+    path = write("user_id,created_at,text,outlet\n1,01/02/2024,#a,echo\n")
+    study.load(path, dates="day-first")
+    with pytest.raises(InputError, match="a second time"):
+        study.load(path, dates="month-first")
+    assert study.load(path, dates="day-first", keep=["outlet"]).posts == 1
+    assert study.query("MATCH (t:Tweet) RETURN t.outlet AS outlet")["outlet"][0] == "echo"
+
+
+def test_an_edited_file_adds_its_new_posts_and_says_that_none_leave(study, write, warnings_given):
+    study.load(write("user_id,text\n1,#a\n2,#b\n"))
+    assert study.load(write("user_id,text\n1,#a\n3,#c\n")).posts == 3
+    assert "nothing is taken out" in warnings_given[0]
+
+
 def test_platforms_never_collide_and_the_first_is_the_default(study, write):
     study.load(write("id,user_id,text\n1,1,#a\n"), platform="bluesky")
     study.load(write("id,user_id,text\n1,1,#b\n"), platform="mastodon")
