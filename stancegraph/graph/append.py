@@ -54,7 +54,7 @@ def write(
     for done, batch in enumerate(batches, start=1):
         with database.transaction() as transaction:
             if _write_batch(transaction, batch, kept):
-                transaction.run("study/update", changes={"revision": mark.new_revision()})
+                mark.revise(transaction)
         report(f"batch {done} of {len(batches)}")
 
 

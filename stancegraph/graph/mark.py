@@ -5,7 +5,7 @@ import uuid
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
-from stancegraph.cypher.runner import Database
+from stancegraph.cypher.runner import Database, Transaction
 from stancegraph.errors import ServerError, StudyError
 from stancegraph.progress import step
 
@@ -72,3 +72,8 @@ def has_data(database: Database) -> bool:
 
 def update(database: Database, **changes: Any) -> None:
     database.run("study/update", changes=changes)
+
+
+def revise(writer: Database | Transaction) -> None:
+    """Record that the collection has changed, which outdates every result."""
+    writer.run("study/update", changes={"revision": new_revision()})

@@ -121,7 +121,7 @@ class History:
                 "`stancegraph load --keep-partial`."
             )
         if not self.revision:
-            raise nothing_loaded()
+            raise StudyError("The study has no posts yet. Run `stancegraph load FILE` first.")
 
     def training(self) -> Run:
         """The current training run."""
@@ -156,7 +156,3 @@ class History:
                 state = "come from older embeddings" if run.complete else "were interrupted"
                 raise StudyError(f"The stances on {topic!r} {state}. Run `stancegraph stance`.")
         return topics
-
-
-def nothing_loaded() -> StudyError:
-    return StudyError("The study has no posts yet. Run `stancegraph load FILE` first.")

@@ -66,8 +66,8 @@ def classify(workspace: Workspace, topics: list[Topic], method: str, drop_others
         for name in others.keys() - kept.keys():
             with runs.recording(workspace.database(), runs.Run("drop", "", {}, topic=name)):
                 results.replace(workspace.database(), _earlier_properties(history, name), None)
-        for seeds in outdated:
-            _classify(workspace, history, seeds, wanted[seeds.topic.name])
+        if outdated:
+            _classify(workspace, history, outdated, wanted)
         current = workspace.history().stances().values()
         for warning in (warning for run in current for warning in run.scores["warnings"]):
             log.warning("%s", warning)
@@ -85,22 +85,28 @@ def _is_done(wanted: runs.Run, latest: runs.Run | None) -> bool:
 
 
 def _classify(
-    workspace: Workspace, history: runs.History, seeds: SeedColumns, run: runs.Run
+    workspace: Workspace,
+    history: runs.History,
+    topics: list[SeedColumns],
+    wanted: dict[str, runs.Run],
 ) -> None:
     usage, database = workspace.usage(history.revision), workspace.database()
-    with step(f"Finding stances on {seeds.topic.name}"):
-        with run.timing("classify"):
-            users, hashtags = training.embeddings(workspace, history.training(), usage)
-            everyone = affinity.classify(usage.counts, users, hashtags, seeds)
-            stances = everyone.of(usage.users["author"].to_numpy())
-        run.scores = {
-            "shares": [asdict(group) for group in shares(stances)],
-            "seed_accounts": seeds.accounts,
-            "warnings": seeds.warnings,
-        }
-        rows = results.stance_rows(usage.users.filter("author")["key"], stances)
-        with runs.recording(database, run):
-            results.replace(database, _earlier_properties(history, seeds.topic.name), rows)
+    users, hashtags = training.embeddings(workspace, history.training(), usage)
+    for seeds in topics:
+        name = seeds.topic.name
+        run = wanted[name]
+        with step(f"Finding stances on {name}"):
+            with run.timing("classify"):
+                everyone = affinity.classify(usage.counts, users, hashtags, seeds)
+                stances = everyone.of(usage.users["author"].to_numpy())
+            run.scores = {
+                "shares": [asdict(group) for group in shares(stances)],
+                "seed_accounts": seeds.accounts,
+                "warnings": seeds.warnings,
+            }
+            rows = results.stance_rows(usage.users.filter("author")["key"], stances)
+            with runs.recording(database, run):
+                results.replace(database, _earlier_properties(history, name), rows)
 
 
 def _earlier_properties(history: runs.History, topic: str) -> set[str]:

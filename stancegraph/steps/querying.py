@@ -24,7 +24,7 @@ def query(workspace: Workspace, cypher: str, parameters: Mapping[str, Any], writ
         changes = summary.counters
         nodes = changes.nodes_created + changes.nodes_deleted
         if nodes or changes.relationships_created or changes.relationships_deleted:
-            mark.update(database, revision=mark.new_revision())
+            mark.revise(database)
         _warn_if_outdated(workspace.history())
     return Rows(list(columns), [_plain(record.data()) for record in records])
 

@@ -63,7 +63,7 @@ def embeddings(
         raise StudyError(f"The embeddings in {path.parent} are gone. Run `stancegraph train`.")
     with np.load(path) as weights:
         if weights["usage"] != usage.digest():
-            mark.update(workspace.database(), revision=mark.new_revision())
+            mark.revise(workspace.database())
             raise StudyError("The graph was edited after training. Run `stancegraph train`.")
         return weights["users"], weights["hashtags"]
 
