@@ -8,19 +8,19 @@ import pandas as pd
 from stancegraph.server.private import PrivateServer
 
 BATCH_POSTS = 10_000
-CONSTRAINTS = {"User": "id", "Tweet": "id", "Hashtag": "name"}
+CONSTRAINTS = {"User": "key", "Tweet": "key", "Hashtag": "name"}
 MERGE = """
 UNWIND $rows AS row
-MERGE (user:User {id: row.user_id}) SET user.username = row.username
-MERGE (tweet:Tweet {id: row.id})
+MERGE (user:User {key: row.user_id}) SET user.username = row.username
+MERGE (tweet:Tweet {key: row.id})
 SET tweet.text = row.text, tweet.kind = row.kind, tweet.created_at = datetime(row.created_at)
 MERGE (user)-[:POSTED]->(tweet)
 FOREACH (name IN row.tags | MERGE (tag:Hashtag {name: name}) MERGE (tweet)-[:TAGS]->(tag))
-FOREACH (id IN row.mentions | MERGE (to:User {id: id}) MERGE (tweet)-[:MENTIONS]->(to))
-FOREACH (id IN row.retweeted_user_id | MERGE (to:User {id: id}) MERGE (tweet)-[:TARGETS]->(to))
-FOREACH (id IN row.retweeted_id | MERGE (to:Tweet {id: id}) MERGE (tweet)-[:RETWEETS]->(to))
-FOREACH (id IN row.quoted_id | MERGE (to:Tweet {id: id}) MERGE (tweet)-[:QUOTES]->(to))
-FOREACH (id IN row.replied_to_id | MERGE (to:Tweet {id: id}) MERGE (tweet)-[:REPLIES_TO]->(to))
+FOREACH (id IN row.mentions | MERGE (to:User {key: id}) MERGE (tweet)-[:MENTIONS]->(to))
+FOREACH (id IN row.retweeted_user_id | MERGE (to:User {key: id}) MERGE (tweet)-[:TARGETS]->(to))
+FOREACH (id IN row.retweeted_id | MERGE (to:Tweet {key: id}) MERGE (tweet)-[:RETWEETS]->(to))
+FOREACH (id IN row.quoted_id | MERGE (to:Tweet {key: id}) MERGE (tweet)-[:QUOTES]->(to))
+FOREACH (id IN row.replied_to_id | MERGE (to:Tweet {key: id}) MERGE (tweet)-[:REPLIES_TO]->(to))
 """
 DERIVED = [
     """
@@ -36,11 +36,23 @@ DERIVED = [
     } IN TRANSACTIONS OF 200 ROWS
     """,
 ]
+DERIVED_FOR_BATCH = """
+UNWIND $keys AS key
+MATCH (user)-[:POSTED]->(tweet:Tweet {key: key})
+CALL (tweet) {
+  MATCH (tweet)-[:QUOTES|REPLIES_TO]->()<-[:POSTED]-(other) MERGE (tweet)-[:TARGETS]->(other)
+}
+MATCH (tweet)-[:TAGS]->(tag)
+WITH user, tag, count(*) AS uses
+MERGE (user)-[used:USED]->(tag) SET used.count = coalesce(used.count, 0) + uses
+"""
 
 
-def read_rows(path):
+def read_rows(path, known_ids=()):
     posts = pd.read_csv(path, dtype=str, keep_default_na=False)
-    ids = dict(zip(posts.username, posts.user_id, strict=True))
+    for column in posts.filter(regex="id$"):
+        posts[column] = posts[column].where(posts[column] == "", "twitter:" + posts[column])
+    ids = dict(zip(posts.username, posts.user_id, strict=True)) | dict(known_ids)
     posts["kind"] = "post"
     for column, kind in (("replied_to", "reply"), ("quoted", "quote"), ("retweeted", "retweet")):
         posts.loc[posts[f"{column}_id"] != "", "kind"] = kind
@@ -76,3 +88,19 @@ def load(path, home):
             return rows_in, whole, session.run("RETURN COUNT { ()-->() }").single()[0]
     finally:
         server.release()
+
+
+def append(path, address):
+    """Seconds spent on the file's rows, and in all, adding them to a study's running server."""
+    driver = neo4j.GraphDatabase.driver(address.uri, auth=(address.user, address.password))
+    with driver, driver.session() as session:
+        started, deriving = time.perf_counter(), 0
+        posts = read_rows(path, session.run("MATCH (u:User) RETURN u.username, u.key").values())
+        for start in range(0, len(posts), BATCH_POSTS):
+            batch = posts[start : start + BATCH_POSTS]
+            session.run(MERGE, rows=batch.to_dict("records")).consume()
+            deriving -= time.perf_counter()
+            session.run(DERIVED_FOR_BATCH, keys=batch.id.tolist()).consume()
+            deriving += time.perf_counter()
+        whole = time.perf_counter() - started
+        return whole - deriving, whole

@@ -3,9 +3,11 @@
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import psutil
 
+from stancegraph.core.posts import Gathered, Records
 from stancegraph.graph import tables
 from stancegraph.loaders import collection, sources
 from stancegraph.loaders.options import ReadOptions
@@ -14,11 +16,14 @@ COMMAND = [sys.executable, "-m", "stancegraph"]
 
 
 def read(*paths, **options):
-    return collection.read(sources.find(paths), ReadOptions(**options))
+    """What some files hold, in memory."""
+    found = collection.read(sources.find(paths), ReadOptions(**options))
+    records = Records(**{name: rows.whole() for name, rows in vars(found.records).items()})
+    return SimpleNamespace(**vars(found) | {"records": records, "rejected": found.rejected.whole()})
 
 
 def build(*paths, **options):
-    return tables.build(read(*paths, **options).records)
+    return tables.build(Gathered(read(*paths, **options).records))
 
 
 def edges(graph, name):

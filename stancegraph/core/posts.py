@@ -4,9 +4,12 @@ Accounts and posts are named by keys: `platform:id`, or `platform@handle` for an
 the file doesn't give. A list is one string, joined by LIST, so that every field merges alike.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import polars as pl
+
+from stancegraph.core.profiles import ALIASES, PROFILES, latest_aliases, latest_fields
+from stancegraph.core.spool import Spool, Tally
 
 LIST = "\x1f"
 
@@ -39,41 +42,30 @@ PARENTS = {"retweeted": "RETWEETS", "quoted": "QUOTES", "replied_to": "REPLIES_T
 
 FOLLOWS = pl.Schema({"follower": pl.String, "followee": pl.String})
 
-ALIASES = pl.Schema(
-    {"account": pl.String, "handle": pl.String, "spelling": pl.String, "seen": pl.Int64}
-)
-"""An account was last seen under a handle at this time. An id that looks like a handle is an
-alias of itself, with no spelling."""
-
 
 @dataclass(frozen=True)
 class Records:
-    """What some files say, before accounts are resolved."""
+    """What some rows say, before accounts are resolved."""
 
-    posts: pl.DataFrame
-    follows: pl.DataFrame
-    aliases: pl.DataFrame
+    posts: pl.DataFrame = field(default_factory=POSTS.to_frame)
+    follows: pl.DataFrame = field(default_factory=FOLLOWS.to_frame)
+    aliases: pl.DataFrame = field(default_factory=ALIASES.to_frame)
+    profiles: pl.DataFrame = field(default_factory=PROFILES.to_frame)
 
-    @staticmethod
-    def of(
-        posts: pl.DataFrame | None = None,
-        follows: pl.DataFrame | None = None,
-        aliases: pl.DataFrame | None = None,
-    ) -> "Records":
-        return Records(
-            POSTS.to_frame() if posts is None else posts,
-            FOLLOWS.to_frame() if follows is None else follows,
-            ALIASES.to_frame() if aliases is None else aliases,
-        )
 
-    @staticmethod
-    def concat(parts: "list[Records]") -> "Records":
-        parts = [Records.of(), *parts]
-        return Records(
-            pl.concat([part.posts for part in parts], how="diagonal"),
-            pl.concat([part.follows for part in parts]),
-            pl.concat([part.aliases for part in parts]),
-        )
+class Gathered:
+    """Any number of records. Posts and follows are spooled; memory holds an entry per account."""
+
+    def __init__(self, *parts: Records) -> None:
+        self.posts, self.follows = Spool(POSTS.to_frame()), Spool(FOLLOWS.to_frame())
+        self.aliases = Tally(ALIASES.to_frame(), latest_aliases)
+        self.profiles = Tally(PROFILES.to_frame(), latest_fields)
+        for part in parts:
+            self.add(part)
+
+    def add(self, records: Records) -> None:
+        for name, rows in vars(records).items():
+            getattr(self, name).add(rows)
 
 
 def named_accounts(posts: pl.DataFrame, follows: pl.DataFrame) -> pl.Series:

@@ -5,69 +5,69 @@ batch. Writing the difference gives the graph that one bulk import of everything
 A batch is one transaction, so an interrupted load is completed by running it again.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
 
 import polars as pl
 
-from stancegraph.core.posts import KEPT, Records
+from stancegraph.core.posts import Gathered, Records
+from stancegraph.core.spool import Spool
 from stancegraph.cypher.runner import Database, Transaction
-from stancegraph.graph import accounts, difference, duplicates, mark, tables
+from stancegraph.graph import difference, duplicates, mark
 from stancegraph.graph.stored import Stored
+from stancegraph.graph.tables import build
 
 BATCH_ROWS = 50_000
 
 
-def plan(database: Database, records: Records, kept: list[str]) -> Records:
+def plan(database: Database, records: Gathered, kept: list[str]) -> Gathered:
     """The records that add anything. Finds clashing ids before anything is written."""
-    absent = [KEPT + name for name in kept if KEPT + name not in records.posts]
-    posts = duplicates.merge(records.posts).with_columns(
-        pl.lit(None, pl.String).alias(name) for name in absent
-    )
+    planned = Gathered(Records(aliases=records.aliases.whole(), profiles=records.profiles.whole()))
+    planned.follows = records.follows
     with database.transaction() as transaction:
         stored = Stored(transaction, kept)
-        fresh = [stored.posts(posts["key"].clear())]
-        for batch in posts.select(fresh[0].columns).iter_slices(BATCH_ROWS):
+        for batch in _slices(duplicates.merge(records.posts).parts()):
             known = stored.posts(batch["key"])
-            merged = duplicates.merge(pl.concat([known, batch]))
-            fresh.append(merged.join(known, on=known.columns, how="anti", nulls_equal=True))
-    # Originals before their retweets, and handles before their mentions, spare rewriting.
-    return Records(
-        pl.concat(fresh).sort("created_at", "key"),
-        records.follows.unique().sort(pl.all()),
-        accounts.merge_aliases(records.aliases),
-    )
+            merged = duplicates.merge_rows(pl.concat([known, batch], how="diagonal"))
+            planned.posts.add(merged.join(known, on=known.columns, how="anti", nulls_equal=True))
+    return planned
 
 
-def holds_all(database: Database, keys: pl.Series) -> bool:
+def holds_all(database: Database, posts: Spool) -> bool:
     """Whether every one of these posts is stored."""
     with database.transaction() as transaction:
         stored = Stored(transaction, [])
-        batches = keys.unique().to_frame().iter_slices(BATCH_ROWS)
-        return all(stored.posts(batch["key"]).height == batch.height for batch in batches)
+        keys = (batch["key"].unique() for batch in _slices(posts.parts(["key"])))
+        return all(stored.posts(batch).height == len(batch) for batch in keys)
 
 
 def write(
-    database: Database, planned: Records, kept: list[str], report: Callable[[str], None]
+    database: Database, planned: Gathered, kept: list[str], report: Callable[[str], None]
 ) -> None:
-    batches = list(_batches(planned))
-    for done, batch in enumerate(batches, start=1):
-        with database.transaction() as transaction:
-            if _write_batch(transaction, batch, kept):
-                mark.revise(transaction)
-        report(f"batch {done} of {len(batches)}")
+    # Handles before their mentions, and originals before their retweets, spare rewriting.
+    tables = {
+        "aliases": [planned.aliases.whole()],
+        "profiles": [planned.profiles.whole().sort("account")],
+        "posts": (part.sort("created_at", "key") for part in planned.posts.parts()),
+        "follows": (part.unique().sort(pl.all()) for part in planned.follows.parts()),
+    }
+    for name, parts in tables.items():
+        done = 0
+        for rows in _slices(parts):
+            with database.transaction() as transaction:
+                if _write_batch(transaction, Records(**{name: rows}), kept):
+                    mark.revise(transaction)
+            done += rows.height
+            report(f"{done:,} {name}")
 
 
-def _batches(records: Records) -> Iterator[Records]:
-    empty = Records.of(records.posts.clear())
-    for part in ("aliases", "posts", "follows"):
-        for rows in getattr(records, part).iter_slices(BATCH_ROWS):
-            yield replace(empty, **{part: rows})
+def _slices(parts: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    for part in parts:
+        yield from part.iter_slices(BATCH_ROWS)
 
 
 def _write_batch(transaction: Transaction, new: Records, kept: list[str]) -> bool:
     stored = Stored(transaction, kept)
     old, elsewhere = stored.neighbourhood(new)
-    before = tables.build(old, elsewhere)
-    after = tables.build(Records.concat([old, new]), elsewhere)
+    before = build(Gathered(old), elsewhere)
+    after = build(Gathered(old, new), elsewhere)
     return difference.write(stored, before, after)

@@ -1,14 +1,15 @@
-"""Write the tables as a new database, with Neo4j's bulk importer."""
+"""Write the tables as the files of Neo4j's bulk importer."""
 
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 import polars as pl
 
 from stancegraph.core.posts import LIST
+from stancegraph.core.spool import Spool
 from stancegraph.graph.mark import Mark
 from stancegraph.graph.tables import ENDS, Tables
-from stancegraph.server import admin
-from stancegraph.server.private import PrivateServer
 
 TYPES: dict[object, str] = {
     pl.String: "string",
@@ -18,41 +19,60 @@ TYPES: dict[object, str] = {
 }
 
 
-def replace_database(server: PrivateServer, tables: Tables, mark: Mark) -> None:
-    """The database is built aside and swapped in whole, with the study's mark already in it."""
+def write_files(folder: Path, parts: Iterable[Tables], mark: Mark) -> list[str]:
+    """Write what the importer reads, with the study's mark in it, and return its arguments."""
     study = pl.DataFrame([mark.properties() | {"kept": mark.kept or None}])
-    with admin.scratch_home(server.home, "import") as scratch:
-        inputs = [f"--array-delimiter=U+{ord(LIST):04X}"]
-        first_ids, next_id = {}, 0
-        for label, nodes in (tables.nodes | {"Study": study}).items():
-            first_ids[label] = next_id
-            numbers = {":ID": pl.int_range(next_id, next_id + nodes.height)}
-            inputs += _write(scratch, "nodes", label, nodes, numbers)
+    files = _Files(folder)
+    first_ids: dict[str, int] = {}
+    next_id = 0
+    waiting: dict[str, Spool] = {}
+    for part in chain(parts, [Tables({"Study": study})]):
+        for label, nodes in part.nodes.items():
+            first_ids.setdefault(label, next_id)
+            files.write("nodes", label, nodes, {":ID": next_id + pl.int_range(nodes.height)})
             next_id += nodes.height
-        for name, relationships in tables.relationships.items():
-            start, end = (first_ids[label] for label in ENDS[name])
-            ends = {":START_ID": pl.col("start") + start, ":END_ID": pl.col("end") + end}
+        # Relationships wait until it is known where each label's ids begin.
+        for name, relationships in part.relationships.items():
             # In this order the importer, and later each query, touches few pages at a time.
             by_post = ["end", "start"] if name == "POSTED" else ["start", "end"]
-            inputs += _write(scratch, "relationships", name, relationships.sort(by_post), ends)
-        server.swap_in(admin.bulk_import(scratch, inputs))
+            waiting.setdefault(name, Spool(relationships.clear())).add(relationships.sort(by_post))
+    for name, spool in waiting.items():
+        start, end = (first_ids[label] for label in ENDS[name])
+        ends = {":START_ID": pl.col("start") + start, ":END_ID": pl.col("end") + end}
+        for relationships in spool.parts():
+            files.write("relationships", name, relationships, ends)
+    return files.arguments()
 
 
-def _write(
-    folder: Path, kind: str, name: str, table: pl.DataFrame, ids: dict[str, pl.Expr]
-) -> list[str]:
-    if table.is_empty():
-        return []
-    properties = [
-        _property(column.name, column.dtype)
-        for column in table
-        if column.null_count() < table.height
-        and (kind == "nodes" or column.name not in ("start", "end"))
-    ]
-    table.select(*properties, **ids).write_csv(
-        folder / f"{name}.csv", datetime_format="%Y-%m-%dT%H:%M:%S%.fZ"
-    )
-    return [f"--{kind}={name}={name}.csv"]
+class _Files:
+    """Parts with the same columns share a file, since the importer is slow to begin one."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._begun: list[tuple[str, str, list[str]]] = []
+
+    def write(self, kind: str, name: str, table: pl.DataFrame, ids: dict[str, pl.Expr]) -> None:
+        if table.is_empty():
+            return
+        properties = [
+            _property(column.name, column.dtype)
+            for column in table
+            if column.null_count() < table.height
+            and (kind == "nodes" or column.name not in ("start", "end"))
+        ]
+        rows = table.select(*properties, **ids)
+        is_new = self._begun[-1:] != [(kind, name, rows.columns)]
+        if is_new:
+            self._begun.append((kind, name, rows.columns))
+        with (self._folder / f"{len(self._begun)}.csv").open("ab") as file:
+            rows.write_csv(file, include_header=is_new, datetime_format="%Y-%m-%dT%H:%M:%S%.fZ")
+
+    def arguments(self) -> list[str]:
+        files = enumerate(self._begun, start=1)
+        return [
+            f"--array-delimiter=U+{ord(LIST):04X}",
+            *(f"--{kind}={name}={number}.csv" for number, (kind, name, _) in files),
+        ]
 
 
 def _property(name: str, kind: pl.DataType) -> pl.Expr:

@@ -1,5 +1,7 @@
 """Write what differs between two builds of the same part of the graph."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from stancegraph.graph.stored import Stored
@@ -12,6 +14,7 @@ SPELLING_COLUMNS = ["spellings", "spelling_counts"]
 def write(stored: Stored, before: Tables, after: Tables) -> bool:
     """Returns whether anything differed."""
     run = stored.transaction.run
+    before, after = _with_same_columns(before, after)
     old, new = _by_key(before), _by_key(after)
     uses = _change(old.pop("USED"), new.pop("USED"), ["start", "end"], "count")
     changes = [
@@ -26,8 +29,9 @@ def write(stored: Stored, before: Tables, after: Tables) -> bool:
     if not changes and all(keys.is_empty() for keys in changed.values()):
         return False
 
+    users = _users(before.nodes["User"], after.nodes["User"])
     nodes = {
-        "User": _users(before.nodes["User"], after.nodes["User"]),
+        "User": users.select("key", "id", "username", "posts"),
         "Tweet": _latest(before.nodes["Tweet"], after.nodes["Tweet"]).with_columns(
             pl.col("created_at").dt.epoch("ms")  # The driver is slow to send times as such.
         ),
@@ -41,6 +45,9 @@ def write(stored: Stored, before: Tables, after: Tables) -> bool:
         rows = nodes[label].filter(pl.first().is_in(pl.concat(touched).implode()))
         elements[label] = dict(run(f"append/{query}", rows=rows.to_dicts())[0]["elements"])
         dropped += [elements[label][key] for key in gone]
+    if "given" in users:
+        profiles = _minus(*(_profiles(graph.nodes["User"]) for graph in (after, before)))
+        run("append/set_profiles", rows=profiles.to_dicts())
     run("append/merge_aliases", rows=_minus(after.nodes["Alias"], before.nodes["Alias"]).to_dicts())
 
     for query, name, relationships in changes:
@@ -51,6 +58,23 @@ def write(stored: Stored, before: Tables, after: Tables) -> bool:
         run(f"append/{query}", type=name, rows=rows.rows())
     run("append/delete_unconnected", elements=dropped)
     return True
+
+
+def _with_same_columns(*graphs: Tables) -> list[Tables]:
+    """A profile's field has a column only if one of the users has it."""
+    none = pl.concat([graph.nodes["User"].clear() for graph in graphs], how="diagonal")
+    return [
+        replace(
+            graph,
+            nodes=graph.nodes | {"User": pl.concat([none, graph.nodes["User"]], how="diagonal")},
+        )
+        for graph in graphs
+    ]
+
+
+def _profiles(users: pl.DataFrame) -> pl.DataFrame:
+    profiles = users.drop("id", "username", "posts", "author")
+    return profiles.with_columns(pl.col(pl.Datetime).dt.epoch("ms"))
 
 
 def _by_key(tables: Tables) -> dict[str, pl.DataFrame]:

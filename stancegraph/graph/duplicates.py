@@ -3,15 +3,36 @@
 import polars as pl
 
 from stancegraph.core.posts import PARENTS, is_handle
+from stancegraph.core.spool import Spool
 from stancegraph.errors import InputError
 
 ACCOUNT_FIELDS = ["author", "mentions", *(f"{parent}_user" for parent in PARENTS)]
 OPENING = 20
 """Exports cut long texts in different places, so only the openings are compared."""
+PLATFORMS_OWN = r"^\d{15,}(?:[1-9]\d\d|\d[1-9]\d|\d\d[1-9])$|://|^tag:"
+"""An address, or a long number that is not rounded, can be no row number."""
 
 
-def merge(posts: pl.DataFrame) -> pl.DataFrame:
+def merge(posts: Spool) -> Spool:
     """One row per key. Collected records beat embedded ones; then each field takes its fullest."""
+    # Keys that merely share a hash go the longer way, and come out unchanged.
+    hashes = pl.concat([part["key"].hash() for part in posts.parts(["key"])]).sort()
+    repeated = hashes.filter(hashes == hashes.shift()).unique()
+    if repeated.is_empty():
+        return posts
+    merged, copies = posts.cleared(), posts.cleared()
+    for part in posts.parts():
+        is_copy = part["key"].hash().is_in(repeated.implode())
+        merged.add(part.filter(~is_copy))
+        copies.add(part.filter(is_copy).unique(maintain_order=True))
+    for group in copies.regrouped(lambda part: part["key"]):
+        merged.add(merge_rows(group))
+    return merged
+
+
+def merge_rows(posts: pl.DataFrame) -> pl.DataFrame:
+    """As `merge`, in memory."""
+    posts = posts.unique(maintain_order=True)
     repeated = posts["key"].is_duplicated()
     if not repeated.any():
         return posts
@@ -19,7 +40,7 @@ def merge(posts: pl.DataFrame) -> pl.DataFrame:
     _refuse_clashes(copies)
     merged = (
         copies.filter(pl.col("collected") == pl.col("collected").max().over("key"))
-        .group_by("key")
+        .group_by("key", maintain_order=True)
         .agg(_fullest(name, kind) for name, kind in posts.schema.items() if name != "key")
     )
     return pl.concat([posts.filter(~repeated), merged.select(posts.columns)])
@@ -51,7 +72,11 @@ def _refuse_clashes(copies: pl.DataFrame) -> None:
         .agg(
             pl.col("id").first(),
             clash=varies(author.filter(~is_handle(author)))
-            | (says_otherwise & (varies(author) | varies(pl.col("created_at")))),
+            | (
+                ~pl.col("id").first().str.contains(PLATFORMS_OWN)
+                & says_otherwise
+                & (varies(author) | varies(pl.col("created_at")))
+            ),
         )
         .filter("clash")
     )

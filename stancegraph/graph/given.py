@@ -44,3 +44,24 @@ def as_follows(given: pl.Series) -> pl.DataFrame:
     """Several rows can become one relationship, so each `given` is a list of pairs."""
     pairs = given.str.split(LIST).explode().drop_nulls().str.split_exact("\t", 1)
     return pairs.struct.rename_fields(FOLLOWS.names()).struct.unnest()
+
+
+def of_profiles(profiles: pl.DataFrame) -> pl.DataFrame:
+    """Per user's `key`, a list of its profile rows. An account that is the key is left out."""
+    account = pl.when(pl.col("account") != pl.col("key")).then("account").otherwise(pl.lit(""))
+    rows = profiles.select(
+        "key", given=pl.concat_str(account, "field", "seen", "value", separator="\t")
+    )
+    return rows.group_by("key").agg(pl.col("given").sort().str.join(LIST))
+
+
+def as_profiles(users: pl.DataFrame) -> pl.DataFrame:
+    """From rows of `key` and `given`."""
+    rows = users.with_columns(pl.col("given").str.split(LIST)).explode("given").drop_nulls()
+    account, field, seen, value = (pl.col("given").str.splitn("\t", 4).struct[n] for n in range(4))
+    return rows.select(
+        account=pl.coalesce(account.replace("", None), "key"),
+        field=field,
+        value=value,
+        seen=seen.cast(pl.Int64),
+    )

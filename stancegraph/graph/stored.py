@@ -5,7 +5,8 @@ from typing import Any
 
 import polars as pl
 
-from stancegraph.core.posts import ALIASES, KEPT, LIST, PARENTS, POSTS, Records, named_accounts
+from stancegraph.core.posts import KEPT, LIST, PARENTS, POSTS, Records, named_accounts
+from stancegraph.core.profiles import ALIASES
 from stancegraph.cypher.runner import Transaction
 from stancegraph.graph import accounts, given
 from stancegraph.graph.frames import frame
@@ -19,6 +20,7 @@ STORED_POST: dict[str, Any] = {
     "given": pl.String,
     "kept": pl.List(pl.String),
 }
+PROFILE: dict[str, Any] = {"key": pl.String, "given": pl.String}
 SPELLINGS: dict[str, Any] = {
     "name": pl.String,
     "spellings": pl.List(pl.String),
@@ -37,19 +39,23 @@ class Stored:
         moved = self._users_whose_handle_moves(new.aliases)
         dependents = self._keys("dependents", posts=new.posts["key"].to_list(), users=moved)
         posts = self.posts(pl.concat([new.posts["key"], dependents]).unique())
-        both = pl.concat([posts, new.posts])
+        both = pl.concat([posts, new.posts], how="diagonal")
         parents = pl.concat([both[parent] for parent in PARENTS]).drop_nulls()
         elsewhere = self.posts(_without(parents, both["key"]))
 
         follows = given.as_follows(self._keys("follows_of", users=moved))
         follows = pl.concat([follows, self._twins(pl.concat([follows, new.follows]), new.aliases)])
+        profiles = self._profiles(moved, new)
         named = [
+            profiles["account"],
+            new.profiles["account"],
             named_accounts(both, pl.concat([follows, new.follows])),
             elsewhere["author"],
             new.aliases["account"],
             new.aliases["handle"],
         ]
-        return Records(posts, follows.unique(), self._aliases(pl.concat(named))), elsewhere
+        aliases = self._aliases(pl.concat(named))
+        return Records(posts, follows.unique(), aliases, profiles), elsewhere
 
     def posts(self, keys: pl.Series) -> pl.DataFrame:
         rows = self._frame("posts", STORED_POST, keys=keys.to_list(), kept=self.kept)
@@ -65,15 +71,29 @@ class Stored:
     def _users_whose_handle_moves(self, new_aliases: pl.DataFrame) -> list[str]:
         handles = new_aliases["handle"]
         aliases = self._aliases(handles)
-        before = accounts.resolve(handles, aliases)
-        after = accounts.resolve(handles, pl.concat([aliases, new_aliases]))
-        return before.join(after, on=["account", "user"], how="anti")["user"].unique().to_list()
+        before = accounts.resolve(handles, accounts.owners(aliases))
+        after = accounts.resolve(handles, accounts.owners(pl.concat([aliases, new_aliases])))
+        return before.filter(before != after).unique().to_list()
+
+    def _profiles(self, moved: list[str], new: Records) -> pl.DataFrame:
+        """Those of every user that gains or loses a profile's rows."""
+        losing = given.as_profiles(self._frame("profiles", PROFILE, users=moved))
+        named = pl.concat([losing["account"], new.profiles["account"]]).unique()
+        gaining = self._users_meant(named, new.aliases)
+        others = _without(gaining, pl.Series(moved, dtype=pl.String)).to_list()
+        return pl.concat(
+            [losing, given.as_profiles(self._frame("profiles", PROFILE, users=others))]
+        )
+
+    def _users_meant(self, keys: pl.Series, new_aliases: pl.DataFrame) -> pl.Series:
+        aliases = pl.concat([self._aliases(keys.filter(keys.str.contains("@"))), new_aliases])
+        return accounts.resolve(keys, accounts.owners(aliases))
 
     def _twins(self, follows: pl.DataFrame, new_aliases: pl.DataFrame) -> pl.DataFrame:
         """Stored follows that will be the same relationships as these."""
         named = named_accounts(POSTS.to_frame(), follows)
-        resolved = accounts.resolve(named, pl.concat([self._aliases(named), new_aliases]))
-        pairs = follows.select(pl.all().replace_strict(*resolved, return_dtype=pl.String))
+        users = self._users_meant(named, new_aliases)
+        pairs = follows.select(pl.all().replace_strict(named, users, return_dtype=pl.String))
         return given.as_follows(self._keys("follows_between", pairs=pairs.unique().rows()))
 
     def _aliases(self, keys: pl.Series) -> pl.DataFrame:

@@ -1,11 +1,18 @@
-"""The one step from records to deduplicated nodes and relationships. Writers only write these."""
+"""The one step from records to deduplicated nodes and relationships. Writers only write these.
 
-from dataclasses import dataclass
+Posts pass through a part at a time. Memory holds the accounts, the hashtags, their pairs, and a
+line for each post that another refers to.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 import polars as pl
 
 from stancegraph.core.hashtags import fold
-from stancegraph.core.posts import KEPT, LIST, PARENTS, Records, name_in
+from stancegraph.core.posts import KEPT, LIST, PARENTS, POSTS, Gathered, name_in
+from stancegraph.core.spool import Spool, Tally
 from stancegraph.graph import accounts, duplicates, given
 
 ENDS = {
@@ -17,66 +24,43 @@ ENDS = {
     "FOLLOWS": ("User", "User"),
     "USED": ("User", "Hashtag"),
 }
+PARENT_FACTS = ["key", "author", "kind", "tags"]
 
 
 @dataclass(frozen=True)
 class Tables:
-    nodes: dict[str, pl.DataFrame]
+    nodes: dict[str, pl.DataFrame] = field(default_factory=dict)
     """By label, with a column per property. The first column identifies the node."""
-    relationships: dict[str, pl.DataFrame]
+    relationships: dict[str, pl.DataFrame] = field(default_factory=dict)
     """By type: `start` and `end`, which are row numbers among the nodes, then properties."""
 
 
-def build(records: Records, elsewhere: pl.DataFrame | None = None) -> Tables:
-    """`elsewhere` holds merged posts that the records refer to, whose own nodes aren't wanted."""
-    posts = duplicates.merge(records.posts).with_row_index("tweet")
-    elsewhere = posts.clear() if elsewhere is None else elsewhere
-    aliases = accounts.merge_aliases(records.aliases)
-    links, stubs = _links(posts, elsewhere)
-    mentioned = _listed(posts, "mentions")
-    named = [posts["author"], links["target"], mentioned["mentions"], *records.follows]
-    resolved = accounts.resolve(pl.concat([*named, aliases["account"]]).drop_nulls(), aliases)
-    users = accounts.describe(resolved["user"], aliases)
-    user_numbers = resolved.join(users.with_row_index("number"), left_on="user", right_on="key")
+def stream(records: Gathered, elsewhere: pl.DataFrame | None = None) -> Iterator[Tables]:
+    """The tables in parts, with rows numbered across them. Only Tweet nodes come in several.
 
-    def user(account: str) -> pl.Expr:
-        numbers = user_numbers["account"], user_numbers["number"]
-        return pl.col(account).replace_strict(*numbers, default=None, return_dtype=pl.UInt32)
+    `elsewhere` holds merged posts that the records refer to, whose own nodes aren't wanted.
+    """
+    posts, aliases = duplicates.merge(records.posts), records.aliases.whole()
+    parents = _parents(posts, POSTS.to_frame() if elsewhere is None else elsewhere)
+    builder = _Builder(accounts.owners(aliases), parents)
+    yield from map(builder.of_posts, posts.parts())
+    stubs = parents.filter(pl.col("end") >= posts.height).sort("end")
+    yield Tables({"Tweet": stubs.select("key", id=name_in(pl.col("key")), collected=False)})
+    for follows in records.follows.regrouped(lambda part: builder.users_meant(part["follower"])):
+        yield builder.of_follows(follows)
+    yield builder.totals(aliases, records.profiles.whole())
 
-    posted = posts.select(start=user("author"), end="tweet")
-    targets = links.select(start="tweet", end=user("target"), relationship="relationship")
-    mentions = mentioned.select(start="tweet", end=user("mentions")).unique()
-    retweeted = targets.filter(relationship="RETWEETS")
-    tags, hashtags = _tags(posts, links)
-    counts = posted.filter(posts["collected"]).group_by("start").agg(posts=pl.len().cast(pl.Int64))
+
+def build(records: Gathered, elsewhere: pl.DataFrame | None = None) -> Tables:
+    """The whole of `stream`, in memory."""
+    nodes, relationships = defaultdict(list), defaultdict(list)
+    for part in stream(records, elsewhere):
+        for gathered, tables in ((nodes, part.nodes), (relationships, part.relationships)):
+            for name, rows in tables.items():
+                gathered[name].append(rows)
     return Tables(
-        {
-            "User": users.with_columns(
-                posts=pl.zeros(users.height, pl.Int64, eager=True).scatter(*counts)
-            ).with_columns(author=pl.col("posts") > 0),
-            "Tweet": pl.concat([_tweets(posts), stubs], how="diagonal"),
-            "Hashtag": hashtags,
-            "Alias": aliases,
-        },
-        {
-            "POSTED": posted,
-            "TAGS": tags,
-            **{
-                name: links.filter(relationship=name).select(start="tweet", end="end").drop_nulls()
-                for name in PARENTS.values()
-            },
-            "TARGETS": targets.select("start", "end").drop_nulls().unique(),
-            "MENTIONS": mentions.join(retweeted, on=["start", "end"], how="anti"),
-            "FOLLOWS": _follows(
-                records.follows.unique().with_columns(start=user("follower"), end=user("followee")),
-                users["key"],
-            ),
-            "USED": pl.DataFrame(
-                {"start": posted["start"].gather(tags["start"]), "end": tags["end"]}
-            )
-            .group_by("start", "end")
-            .agg(count=pl.len().cast(pl.Int64)),
-        },
+        {label: pl.concat(rows, how="diagonal") for label, rows in nodes.items()},
+        {name: pl.concat(rows) for name, rows in relationships.items()},
     )
 
 
@@ -89,10 +73,138 @@ def hashtag_nodes(spellings: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _links(posts: pl.DataFrame, elsewhere: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """A row per reference to another post, and stubs for the posts that aren't among these."""
+class _Numbering:
+    """Row numbers for names, given out as the names turn up."""
+
+    def __init__(self) -> None:
+        self.names = pl.Series("name", dtype=pl.String)
+
+    def of(self, names: pl.Series) -> pl.Series:
+        met = names.drop_nulls().unique().to_frame("name")
+        new = met.join(self.names.to_frame(), on="name", how="anti")["name"].sort()
+        self.names = pl.concat([self.names, new])
+        numbers = self.names.to_frame().with_row_index("number").join(met, on="name", how="semi")
+        return _looked_up(names, numbers)
+
+
+class _Builder:
+    def __init__(self, owners: pl.DataFrame, parents: pl.DataFrame) -> None:
+        self._owners, self._parents = owners, parents
+        self._users, self._hashtags = _Numbering(), _Numbering()
+        self._posts_done = 0
+        self._post_counts = _counter(start=pl.UInt32())
+        self._uses = _counter(start=pl.UInt32(), end=pl.UInt32())
+        self._spellings = _counter(name=pl.String(), spellings=pl.String())
+
+    def users_meant(self, keys: pl.Series) -> pl.Series:
+        return accounts.resolve(keys, self._owners)
+
+    def of_posts(self, posts: pl.DataFrame) -> Tables:
+        first = self._posts_done
+        self._posts_done += posts.height
+        posts = posts.with_row_index("tweet", offset=first)
+        links = _links(posts).join(self._parents, on="key", how="left")
+        links = links.with_columns(target=pl.coalesce("author", "target"))
+        mentioned = _listed(posts, "mentions")
+        authors, targeted, named = self._user_numbers(
+            posts["author"], links["target"], mentioned["mentions"]
+        )
+        posted = posts.select(start=authors, end="tweet")
+        targets = links.select(start="tweet", end=targeted, relationship="relationship")
+        mentions = mentioned.select(start="tweet", end=named).unique()
+        retweeted = targets.filter(relationship="RETWEETS")
+        tags = self._tags(posts, links)
+        self._post_counts.add(_counted(posted.filter(posts["collected"]).select("start")))
+        self._uses.add(_counted(tags.with_columns(start=authors.gather(tags["start"] - first))))
+        references = links.select("relationship", start="tweet", end="end").drop_nulls()
+        return Tables(
+            {"Tweet": _tweets(posts)},
+            {
+                "POSTED": posted,
+                "TAGS": tags,
+                **{
+                    name: references.filter(relationship=name).drop("relationship")
+                    for name in PARENTS.values()
+                },
+                "TARGETS": targets.select("start", "end").drop_nulls().unique(),
+                "MENTIONS": mentions.join(retweeted, on=["start", "end"], how="anti"),
+            },
+        )
+
+    def of_follows(self, follows: pl.DataFrame) -> Tables:
+        """`given` is left out where it would only repeat the users' keys."""
+        follows = follows.unique()
+        start, end = self._user_numbers(*follows)
+        pairs = (
+            follows.select(start=start, end=end, given=given.of_follow("follower", "followee"))
+            .sort("given")
+            .group_by("start", "end")
+            .agg(pl.col("given").str.join(LIST))
+        )
+        keys = pairs.with_columns(
+            follower=self._users.names.gather(pairs["start"]),
+            followee=self._users.names.gather(pairs["end"]),
+        )
+        is_plain = pl.col("given") == given.of_follow("follower", "followee")
+        rows = keys.select("start", "end", pl.when(~is_plain).then("given"))
+        return Tables(relationships={"FOLLOWS": rows})
+
+    def totals(self, aliases: pl.DataFrame, profiles: pl.DataFrame) -> Tables:
+        self._user_numbers(aliases["account"], profiles["account"].unique())
+        counts = pl.zeros(len(self._users.names), pl.Int64, eager=True)
+        users = (
+            accounts.describe(self._users.names, aliases)
+            .with_columns(posts=counts.scatter(*self._post_counts.whole()))
+            .with_columns(author=pl.col("posts") > 0)
+        )
+        hashtags = hashtag_nodes(self._spellings.whole().rename({"count": "spelling_counts"}))
+        return Tables(
+            {
+                "User": accounts.with_profiles(users, profiles, self._owners),
+                "Hashtag": self._hashtags.names.to_frame().join(
+                    hashtags, on="name", maintain_order="left"
+                ),
+                "Alias": aliases,
+            },
+            {"USED": self._uses.whole()},
+        )
+
+    def _user_numbers(self, *columns: pl.Series) -> list[pl.Series]:
+        keys = pl.concat([column.unique().rename("key") for column in columns]).unique()
+        numbers = pl.DataFrame({"name": keys, "number": self._users.of(self.users_meant(keys))})
+        return [_looked_up(column, numbers) for column in columns]
+
+    def _tags(self, posts: pl.DataFrame, links: pl.DataFrame) -> pl.DataFrame:
+        inherits = (pl.col("relationship") == "RETWEETS") & (pl.col("kind") != "retweet")
+        inherited = links.filter(inherits).select("tweet", "tags")
+        own = posts.select("tweet", "tags").join(inherited, on="tweet", how="anti")
+        uses = _listed(pl.concat([own, inherited]), "tags")
+        spellings = _counted(uses.select(spellings="tags")).select(
+            fold(pl.col("spellings")).alias("name"), "spellings", "count"
+        )
+        self._spellings.add(spellings)
+        numbers = spellings.select(tags="spellings", end=self._hashtags.of(spellings["name"]))
+        return uses.join(numbers, on="tags").select(start="tweet", end="end").unique()
+
+
+def _parents(posts: Spool, elsewhere: pl.DataFrame) -> pl.DataFrame:
+    """Each post that another refers to, with its row number as `end`. Stubs follow the posts."""
+    named = Tally(elsewhere.select("key").clear(), pl.DataFrame.unique)
+    for part in posts.parts(["kind", *PARENTS, *(f"{parent}_user" for parent in PARENTS)]):
+        named.add(_links(part.with_row_index("tweet")).select("key").drop_nulls())
+    keys, found, first = named.whole(), [], 0
+    for part in posts.parts(PARENT_FACTS):
+        found.append(part.with_row_index("end", offset=first).join(keys, on="key", how="semi"))
+        first += part.height
+    present = pl.concat(found)
+    stubs = keys.join(present, on="key", how="anti").sort("key").with_row_index("end", offset=first)
+    return pl.concat([present, stubs.join(elsewhere.select(PARENT_FACTS), on="key", how="left")])
+
+
+def _links(posts: pl.DataFrame) -> pl.DataFrame:
+    """A row per reference to another post, or to its author."""
     is_retweet = pl.col("kind") == "retweet"
-    links = pl.concat(
+    return pl.concat(
         # A retweet of a quote or of a reply is neither.
         posts.select("tweet", "kind", key=parent, target=f"{parent}_user")
         .filter(is_retweet == (parent == "retweeted"), pl.coalesce("key", "target").is_not_null())
@@ -100,36 +212,19 @@ def _links(posts: pl.DataFrame, elsewhere: pl.DataFrame) -> tuple[pl.DataFrame, 
         .with_columns(relationship=pl.lit(relationship))
         for parent, relationship in PARENTS.items()
     )
-    missing = links.select("key").drop_nulls().unique().join(posts, on="key", how="anti")
-    facts = ["key", "author", "kind", "tags"]
-    parents = pl.concat(
-        [
-            posts.select(*facts, end="tweet"),
-            missing.with_row_index("end", offset=posts.height)
-            .join(elsewhere.select(facts), on="key", how="left")
-            .select(*facts, "end"),
-        ]
-    )
-    links = links.join(parents, on="key", how="left").with_columns(
-        target=pl.coalesce("author", "target"),
-        inherits=(pl.col("relationship") == "RETWEETS") & (pl.col("kind") != "retweet"),
-    )
-    return links, missing.with_columns(id=name_in(pl.col("key")), collected=False)
 
 
-def _tags(posts: pl.DataFrame, links: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    inherited = links.filter("inherits").select("tweet", "tags")
-    own = posts.select("tweet", "tags").join(inherited, on="tweet", how="anti")
-    uses = _listed(pl.concat([own, inherited]), "tags")
-    spellings = (
-        uses.group_by(spellings="tags")
-        .agg(spelling_counts=pl.len().cast(pl.Int64))
-        .with_columns(name=fold(pl.col("spellings")))
-    )
-    hashtags = hashtag_nodes(spellings)
-    numbers = spellings.join(hashtags.select("name").with_row_index("end"), on="name")
-    tags = uses.join(numbers.select("end", tags="spellings"), on="tags")
-    return tags.select(start="tweet", end="end").unique(), hashtags
+def _looked_up(names: pl.Series, numbers: pl.DataFrame) -> pl.Series:
+    return names.to_frame("name").join(numbers, "name", "left", maintain_order="left")["number"]
+
+
+def _counter(**columns: pl.DataType) -> Tally:
+    empty = pl.Schema(columns | {"count": pl.Int64()}).to_frame()
+    return Tally(empty, lambda rows: rows.group_by(*columns).sum())
+
+
+def _counted(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.group_by(rows.columns).agg(count=pl.len().cast(pl.Int64))
 
 
 def _listed(posts: pl.DataFrame, column: str) -> pl.DataFrame:
@@ -149,18 +244,3 @@ def _tweets(posts: pl.DataFrame) -> pl.DataFrame:
         given.of_post().alias("given"),
         pl.col(f"^{KEPT}.*$").name.map(lambda name: name.removeprefix(KEPT)),
     )
-
-
-def _follows(follows: pl.DataFrame, user_keys: pl.Series) -> pl.DataFrame:
-    """`given` is left out where it would only repeat the users' keys."""
-    pairs = (
-        follows.with_columns(given=given.of_follow("follower", "followee"))
-        .sort("given")
-        .group_by("start", "end")
-        .agg(pl.col("given").str.join(LIST))
-    )
-    keys = pairs.with_columns(
-        follower=user_keys.gather(pairs["start"]), followee=user_keys.gather(pairs["end"])
-    )
-    is_plain = pl.col("given") == given.of_follow("follower", "followee")
-    return keys.select("start", "end", pl.when(~is_plain).then("given"))

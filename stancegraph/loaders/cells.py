@@ -83,3 +83,28 @@ def items(cell: pl.Expr) -> pl.Expr:
 def joined(values: pl.Expr) -> pl.Expr:
     """A list as the post table holds it, null if empty."""
     return filled(values.list.join(LIST))
+
+
+def count(cell: pl.Expr) -> pl.Expr:
+    grouped = pl.when(cell.str.contains(r"^\d{1,3}([,.'\s]\d{3})+$")).then(cell)
+    digits = pl.coalesce(grouped.str.replace_all(r"\D", ""), cell)
+    number = digits.cast(pl.Float64, strict=False).cast(pl.Int64, strict=False)
+    return pl.when(number >= 0).then(number)
+
+
+def marked_as_rounded(column: pl.Series) -> pl.Series:
+    """Excel can write a rounded id out in full, with zeros after the 15 digits that it keeps."""
+    for sample in (column.head(100), column):
+        long = sample.filter(sample.str.contains(r"^\d{18,}$"))
+        if not long.str.contains(r"^\d{15}0+$").all():
+            return column
+    return column.str.replace(r"^\d{16,}$", "$0.0") if long.n_unique() >= 3 else column
+
+
+def id_or_handle_key(platform: str, cell: pl.Expr) -> pl.Expr:
+    # An id that looks like a handle is an alias of itself, so this finds it either way.
+    return (
+        pl.when(could_be_handle(present(cell)))
+        .then(handle_key(platform, handle(cell)))
+        .otherwise(account_key(platform, cell))
+    )

@@ -27,12 +27,44 @@ SPREADSHEET_DAYS_TO_1970 = 25_569
 LAST_MILLISECOND = 32_503_680_000_000
 
 
-def parse(cells: pl.Series, order: str | None, file: str) -> pl.Series:
-    """A whole file's column, since one value may settle whether days or months come first."""
+class Order:
+    """Whether days or months come first in a file, which any one of its dates may settle."""
+
+    def __init__(self, given: str | None, file: str) -> None:
+        self._given, self._file = given, file
+        self._day_first = self._month_first = self._undotted = False
+        self._open_case: str | None = None
+
+    def learn(self, cells: pl.Series) -> bool:
+        """Returns whether reading these cells has to wait for the rest of the file."""
+        if self._given or (dated := cells.filter(cells.str.contains(YEAR_LAST))).is_empty():
+            return False
+        first, second = (dated.str.extract(YEAR_LAST, group).cast(pl.Int8) for group in (1, 3))
+        self._day_first |= (first > 12).any()
+        self._month_first |= (second > 12).any()
+        self._undotted |= (dated.str.extract(YEAR_LAST, 2) != ".").any()
+        self._open_case = self._open_case or next(iter(dated.filter(first != second)), None)
+        return True
+
+    def is_day_first(self) -> bool:
+        if self._given:
+            return self._given == "day-first"
+        if self._day_first != self._month_first:
+            return self._day_first
+        if not (self._undotted or self._month_first) or not self._open_case:
+            return True
+        raise InputError(
+            f"{self._file} has dates such as {self._open_case!r}, which could be day "
+            "first or month first. Add --dates day-first or --dates month-first."
+        )
+
+
+def parse(cells: pl.Series, order: Order) -> pl.Series:
     times = _fill_common(pl.repeat(None, len(cells), dtype=pl.Int64, eager=True), cells)
     if times.null_count() > cells.null_count():
         times = times.fill_null(_from_numbers(cells))
-        day_first = _days_come_first(cells.filter(times.is_null()), order, file)
+    if times.null_count() > cells.null_count():
+        day_first = not cells.str.contains(YEAR_LAST).any() or order.is_day_first()
         cells = (
             cells.str.replace(YEAR_LAST, "${4}-${3}-${1}" if day_first else "${4}-${1}-${3}")
             .str.replace(r"^(\d\d-\d\d?-\d)", "20$1")
@@ -72,22 +104,6 @@ def _from_numbers(cells: pl.Series) -> pl.Series:
         ),
     )
     return pl.select(milliseconds.round().cast(pl.Int64)).to_series()
-
-
-def _days_come_first(cells: pl.Series, order: str | None, file: str) -> bool:
-    if order:
-        return order == "day-first"
-    dated = cells.filter(cells.str.contains(YEAR_LAST))
-    first, second = (dated.str.extract(YEAR_LAST, group).cast(pl.Int8) for group in (1, 3))
-    dotted = (dated.str.extract(YEAR_LAST, 2) == ".").all()
-    if (first > 12).any() != (second > 12).any():
-        return bool((first > 12).any())
-    if (dotted and not (second > 12).any()) or (first == second).all():
-        return True
-    raise InputError(
-        f"{file} has dates such as {dated.filter(first != second)[0]!r}, which could be day "
-        "first or month first. Add --dates day-first or --dates month-first."
-    )
 
 
 def _parse_one(cell: str) -> int | None:

@@ -15,6 +15,8 @@ _WORD = (
     r"\u3003\u0f0b\u0f0c\u00b7--[\ufe0e\ufe0f\u20e3]]"
 )
 _URL = r"(?:[hH][tT][tT][pP][sS]?://|www\.)[!-~]+"
+TWEET_URL = r"(?:^|[/.])(?:twitter|x)\.com/(\w+|i/web)/status(?:es)?/(\d+)"
+"""Gives the author's handle and the id."""
 _TWITTER_HANDLE = r"[A-Za-z0-9_]+"
 _OTHER_HANDLE = r"[\w.-]*\w(?:@[\w.-]*\w)?"
 
@@ -58,10 +60,14 @@ def urls(text: pl.Expr) -> pl.Expr:
 
 
 def domains(addresses: pl.Expr) -> pl.Expr:
-    """The sites of a list of addresses. Twitter's own shortener names none."""
+    """The sites of a list of addresses. Twitter's shortener and links to tweets name none."""
     pattern = r"^(?:[a-z]+://)?(?:[^/?#@]*@)?(?:www\.)?([\w-]+(?:\.[\w-]+)+)"
     domain = pl.element().str.to_lowercase().str.extract(pattern)
-    return addresses.list.eval(pl.when(domain != "t.co").then(domain)).list.unique().list.sort()
+    is_site = ~domain.is_in(["t.co", "pic.twitter.com", "pic.x.com"])
+    sites = addresses.list.eval(
+        pl.when(is_site & ~pl.element().str.contains(TWEET_URL)).then(domain)
+    )
+    return sites.list.unique().list.sort()
 
 
 def _blank(text: pl.Expr, sign: str, pattern: str) -> pl.Expr:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+import polars as pl
+
 from stancegraph.errors import InputError
-from stancegraph.loaders import dates
+from stancegraph.loaders import cells, dates
 
 DEFAULT_PLATFORM = "twitter"
 
@@ -21,6 +23,10 @@ class ReadOptions:
     dates: str | None = None
     """`day-first` or `month-first`, for a file whose dates could be either."""
     encoding: str | None = None
+    followers_of: str | None = None
+    """The files list the accounts that follow this one."""
+    followed_by: str | None = None
+    """The files list the accounts that this one follows."""
 
     def __post_init__(self) -> None:
         if isinstance(self.keep, str):
@@ -29,10 +35,20 @@ class ReadOptions:
             raise InputError(f"A platform is one word, such as bluesky, not {self.platform!r}.")
         if self.dates not in (None, *dates.ORDERS):
             raise InputError(f"Dates are {' or '.join(dates.ORDERS)}, not {self.dates!r}.")
+        for account in filter(None, (self.followers_of, self.followed_by)):
+            if (
+                pl.select(cells.id_or_handle_key("", pl.lit(account))).item() is None
+                or " " in account
+            ):
+                raise InputError(f"An account is an id or a handle, not {account!r}.")
         try:
             "a".encode(self.encoding or "utf-8")
         except LookupError as error:
             raise InputError(f"There is no text encoding {self.encoding!r}.") from error
+
+    @property
+    def lists_follows(self) -> bool:
+        return bool(self.followers_of or self.followed_by)
 
     @property
     def platform_name(self) -> str:

@@ -11,7 +11,6 @@ from stancegraph.core.hashtags import fold
 from stancegraph.core.seeds import DEFAULT_TOPIC, Topic
 from stancegraph.errors import InputError
 from stancegraph.loaders import cells, sources, tables
-from stancegraph.loaders.problems import Problems
 from stancegraph.loaders.tables.header import HeaderFinder, Layout
 
 if TYPE_CHECKING:
@@ -24,6 +23,7 @@ LAYOUT = Layout(
     "seeds",
     {"hashtag": ["hashtags", "tag"], "side": ["stance"], "topic": []},
     required=[("hashtag",), ("side",)],
+    needs="A table of seeds needs hashtag, and side.",
     rows_may_stop_anywhere=True,
 )
 LONGEST_NAME = 100
@@ -61,13 +61,7 @@ def read(seeds: Seeds) -> list[Topic]:
 
 
 def _read_file(path: str | Path) -> pl.DataFrame:
-    found = sources.find([path])
-    if len(found) > 1:
-        raise InputError(f"{path} holds several files. Name the one with the seeds.")
-    problems, finder = Problems(str(path)), HeaderFinder(str(path), [LAYOUT], {}, [])
-    batches = [batch for _, batch in tables.read(found[0], finder, problems, None)]
-    for _, line, reason, _ in problems.rejected:
-        raise InputError(f"{path}, line {line}: {reason}.")
+    batches = tables.read_small(sources.single(path), HeaderFinder(str(path), [LAYOUT], {}, []))
     return pl.concat([_no_rows(), *batches], how="diagonal")
 
 

@@ -2,14 +2,17 @@
 
 import io
 import lzma
+import mimetypes
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from typing import BinaryIO, TextIO, cast
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+from typing import Any, BinaryIO, TextIO, cast
 
 import chardet
 import xxhash
@@ -25,6 +28,7 @@ ENCODINGS = [
     *["cp874", "cp932", "gb18030", "cp949", "big5", *(f"cp125{digit}" for digit in range(7))],
 ]
 """Unicode, and the code pages in which Excel saves CSV."""
+MEDIA = ("image/", "video/", "audio/", "font/")
 
 
 @dataclass(frozen=True)
@@ -39,16 +43,29 @@ class Source:
     def __str__(self) -> str:
         return f"{self.path}/{self.member}" if self.member else str(self.path)
 
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.member).name if self.member else self.path.name
+
+    def beside(self, name: str) -> "Source | None":
+        """The file of this name in the same folder, if there is one."""
+        if not self.member:
+            path = self.path.with_name(name)
+            return Source(path, named=False) if path.is_file() else None
+        member = str(PurePosixPath(self.member).with_name(name))
+        return Source(self.path, member, False) if member in _zip(self.path).NameToInfo else None
+
     @contextmanager
-    def open(self) -> Iterator[BinaryIO]:
+    def open(self, may_be_cut: bool = False) -> Iterator[BinaryIO]:
+        """With `may_be_cut`, compressed data that stops short just ends there."""
+        with self._open_packed() as packed, xopen(packed, "rb", threads=0) as unpacked:
+            yield cast(BinaryIO, io.BufferedReader(_UpToCut(unpacked))) if may_be_cut else unpacked
+
+    @contextmanager
+    def _open_packed(self) -> Iterator[BinaryIO]:
         try:
-            with ExitStack() as stack:
-                if self.member:
-                    archive = stack.enter_context(zipfile.ZipFile(self.path))
-                    packed = stack.enter_context(archive.open(self.member))
-                else:
-                    packed = stack.enter_context(self.path.open("rb"))
-                yield stack.enter_context(xopen(cast(BinaryIO, packed), "rb", threads=0))
+            with _zip(self.path).open(self.member) if self.member else self.path.open("rb") as file:
+                yield cast(BinaryIO, file)
         except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
             raise InputError(f"Cannot read {self}: {error}") from error
 
@@ -74,16 +91,41 @@ class Source:
             ) from error
 
     def head(self, size: int) -> bytes:
-        with self.open() as binary:
+        with self.open(may_be_cut=True) as binary:
             return binary.read(size)
+
+    def saved_at(self) -> int:
+        """In milliseconds since 1970."""
+        return self.path.stat().st_mtime_ns // 1_000_000
 
     def digest(self) -> str:
         """A fingerprint of the content."""
         digest = xxhash.xxh3_128()
-        with self.open() as binary:
+        with self._open_packed() as binary:
             while block := binary.read(1 << 20):
                 digest.update(block)
         return digest.hexdigest()
+
+
+class _UpToCut(io.RawIOBase):
+    def __init__(self, unpacked: Any) -> None:
+        self._unpacked = unpacked
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return self._unpacked.readinto1(buffer)
+        except EOFError:
+            return 0
+
+
+def single(path: str | Path) -> Source:
+    found = find([path])
+    if len(found) > 1:
+        raise InputError(f"{path} holds several files. Name just one.")
+    return found[0]
 
 
 def find(paths: Iterable[str | Path]) -> list[Source]:
@@ -100,7 +142,15 @@ def find(paths: Iterable[str | Path]) -> list[Source]:
             raise InputError(f"There are no files in {path}.")
         for source in found:
             sources.setdefault((source.path.resolve(), source.member), source)
+    for partner in filter(None, map(_partner, list(sources.values()))):
+        sources.setdefault((partner.path.resolve(), partner.member), partner)
     return list(sources.values())
+
+
+def _partner(source: Source) -> Source | None:
+    """academictwitteR puts a page's handles and retweeted originals in a second file."""
+    page = re.fullmatch(r"data_(\d+\.json.*)", source.name)
+    return page and source.beside(f"users_{page[1]}")
 
 
 def _files_below(top: Path) -> Iterator[Path]:
@@ -117,11 +167,13 @@ def _files_below(top: Path) -> Iterator[Path]:
 
 def _sources_in(path: Path, named: bool) -> list[Source]:
     whole = Source(path, named=named)
-    if whole.head(4) != b"PK\x03\x04":
+    head = whole.head(263)
+    if head[257:] in (b"ustar\0", b"ustar "):
+        raise InputError(f"{path} is a tar archive. Unpack it, and name the folder.")
+    if not head.startswith(b"PK\x03\x04"):
         return [whole]
     try:
-        with zipfile.ZipFile(path) as archive:
-            entries = archive.infolist()
+        entries = _zip(path).infolist()
     except zipfile.BadZipFile as error:
         raise InputError(f"{path} is a damaged zip archive or workbook: {error}") from error
     members = sorted(entry.filename for entry in entries if not entry.is_dir())
@@ -134,4 +186,16 @@ def _sources_in(path: Path, named: bool) -> list[Source]:
 
 
 def _is_clutter(name: str) -> bool:
-    return name.startswith((".", "~$", "__MACOSX"))
+    is_media = (mimetypes.guess_type(name)[0] or "").startswith(MEDIA)
+    return is_media or name.startswith((".", "~$", "__MACOSX"))
+
+
+def _zip(path: Path) -> zipfile.ZipFile:
+    status = path.stat()
+    return _opened_zip(path.absolute(), status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(1)
+def _opened_zip(path: Path, *_version: int) -> zipfile.ZipFile:
+    """Opening one takes time for every member, and X's archives have thousands."""
+    return zipfile.ZipFile(path)

@@ -1,6 +1,6 @@
 """Per-user results as a table, and tables as files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import polars as pl
@@ -53,6 +53,14 @@ def write(table: pl.DataFrame, path: Path) -> None:
     with replacing(path) as draft:
         draft.touch(0o600)
         WRITERS[path.suffix.lower()](table, draft)
+
+
+def write_csv_parts(parts: Iterable[pl.DataFrame], path: Path) -> None:
+    with replacing(path) as draft:
+        draft.touch(0o600)
+        with draft.open("wb") as file:
+            for number, part in enumerate(parts):
+                _as_text(part).write_csv(file, include_header=not number)
 
 
 def _as_text(table: pl.DataFrame) -> pl.DataFrame:

@@ -1,55 +1,70 @@
 """What some files hold, without a database."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from stancegraph.graph import tables
+import polars as pl
+
+from stancegraph.graph import given, tables
 from stancegraph.loaders import collection, sources
 from stancegraph.loaders.options import ReadOptions
+from stancegraph.progress import step
 
 
 @dataclass(frozen=True)
 class Inspection:
     format: str
-    posts: int
-    authors: int
-    retweets: int
-    replies: int
-    quotes: int
-    hashtags: int
-    tag_uses: int
-    tag_uses_via_retweets: int
-    embedded_only: int
-    follows: int
-    rejected: int
+    posts: int = 0
+    authors: int = 0
+    retweets: int = 0
+    replies: int = 0
+    quotes: int = 0
+    hashtags: int = 0
+    tag_uses: int = 0
+    tag_uses_via_retweets: int = 0
+    embedded_only: int = 0
+    profiles: int = 0
+    follows: int = 0
+    notices: int = 0
+    rejected: int = 0
 
 
 def inspect(paths: Iterable[str | Path], options: ReadOptions) -> Inspection:
     read = collection.read(sources.find(paths), options)
-    graph = tables.build(read.records)
-    tweets, links = graph.nodes["Tweet"], graph.relationships
-    posts = tweets.filter("collected")
-    tagged = tweets.select("collected", "kind")[links["TAGS"]["start"]].filter("collected")
-    via_retweets = tagged.filter(kind="retweet").height
+    counts = Counter(notices=read.notices, rejected=read.rejected.height)
+    with step("Counting"):
+        first = 0
+        for part in tables.stream(read.records):
+            if "TAGS" in part.relationships:
+                tweets = part.nodes["Tweet"]
+                counts.update(_of_posts(tweets, part.relationships["TAGS"]["start"] - first))
+                first += tweets.height
+            counts["follows"] += len(part.relationships.get("FOLLOWS", ()))
+    users = part.nodes["User"]
     return Inspection(
-        format=", ".join(sorted(set(read.formats.values()))),
-        posts=posts.height,
-        authors=graph.nodes["User"].filter("author").height,
-        retweets=posts.filter(kind="retweet").height,
-        replies=posts.filter(kind="reply").height,
-        quotes=posts.filter(kind="quote").height + _quoting_replies(graph),
-        hashtags=graph.nodes["Hashtag"].height,
-        tag_uses=tagged.height - via_retweets,
-        tag_uses_via_retweets=via_retweets,
-        embedded_only=tweets["given"].count() - posts.height,
-        follows=links["FOLLOWS"].height,
-        rejected=read.rejected.height,
+        format=", ".join(sorted({name for names in read.formats.values() for name in names})),
+        authors=users.filter("author").height,
+        hashtags=part.nodes["Hashtag"].height,
+        profiles=users["given"].count() if "given" in users else 0,
+        **counts,
     )
 
 
-def _quoting_replies(graph: tables.Tables) -> int:
-    """A post that does both has the kind `reply`, and counts as a quote too."""
-    quoting = graph.relationships["QUOTES"]["start"]
-    posts = graph.nodes["Tweet"].select("collected", "kind")[quoting]
-    return posts.filter("collected", kind="reply").height
+def _of_posts(tweets: pl.DataFrame, tagged_rows: pl.Series) -> dict[str, int]:
+    posts = tweets.select("collected", "kind", "given").filter("collected")
+    tagged = tweets.select("collected", "kind")[tagged_rows].filter("collected")
+    via_retweets = tagged.filter(kind="retweet").height
+    # A post that does both has the kind `reply`, and counts as a quote too.
+    replies = posts.filter(kind="reply").select(given.as_post(pl.col("given")))
+    quoting_replies = replies.filter(pl.coalesce("quoted", "quoted_user").is_not_null())
+    return {
+        "posts": posts.height,
+        "retweets": posts.filter(kind="retweet").height,
+        "replies": replies.height,
+        "quotes": posts.filter(kind="quote").height + quoting_replies.height,
+        "tag_uses": tagged.height - via_retweets,
+        "tag_uses_via_retweets": via_retweets,
+        "embedded_only": tweets.height - posts.height,
+    }

@@ -11,21 +11,22 @@ from stancegraph.progress import log
 from stancegraph.steps.workspace import Workspace
 
 Files = dict[Source, dict[str, str]]
-"""What a run records of each file: its `path`, a digest of its `content`, and a `fingerprint` of
-the content together with the options that it was read with."""
+"""What a run records of each file: its `path` and zip `member`, a digest of its `content`, and a
+`fingerprint` of the content together with the options that it was read with."""
+
+
+def described(source: Source, content: str, options: ReadOptions) -> dict[str, str]:
+    reading = asdict(replace(options, platform=options.platform_name))
+    place = {"path": str(source.path.absolute()), "member": source.member or ""}
+    return place | {"content": content, "fingerprint": runs.fingerprint(content, reading)}
 
 
 def not_yet_loaded(found: list[Source], options: ReadOptions, history: runs.History) -> Files:
-    reading = asdict(replace(options, platform=options.platform_name))
     loaded = {file["fingerprint"] for file in history.loaded_files()}
-    files = {}
-    for source in found:
-        content = source.digest()
-        fingerprint = runs.fingerprint(content, reading)
-        if fingerprint not in loaded or history.unfinished_files():
-            path = str(source.path.absolute())
-            files[source] = {"path": path, "content": content, "fingerprint": fingerprint}
-    return files
+    if history.unfinished_files():
+        loaded = set()
+    files = {source: described(source, source.digest(), options) for source in found}
+    return {source: file for source, file in files.items() if file["fingerprint"] not in loaded}
 
 
 def check_reloads(
@@ -33,16 +34,17 @@ def check_reloads(
 ) -> None:
     """A study only grows, so a corrected file or option cannot take back the earlier load."""
     earlier = history.loaded_files()
-    paths, contents = ({file[name] for file in earlier} for name in ("path", "content"))
+    contents = {file["content"] for file in earlier}
+    places = {(file["path"], file.get("member", "")) for file in earlier}
     for source, file in files.items():
         if file["content"] in contents:
-            keys = collection.read([source], options, is_part=True).records.posts["key"]
-            if not append.holds_all(workspace.database(), keys):
+            posts = collection.read([source], options, is_part=True).records.posts
+            if not append.holds_all(workspace.database(), posts):
                 raise InputError(
                     f"{source} was loaded before with other options, and these would add its "
                     "posts a second time. Use the same options, or a new folder for --study."
                 )
-        elif file["path"] in paths:
+        elif (file["path"], file["member"]) in places:
             log.warning(
                 "%s has changed since it was loaded. What is new is added, and nothing is taken "
                 "out. To start afresh, name a new folder with --study.",

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-import polars as pl
-
-from stancegraph.core.posts import Records
+from stancegraph.core.posts import KEPT, POSTS, Gathered
+from stancegraph.core.spool import Spool
 from stancegraph.errors import InputError, StudyError
 from stancegraph.files import private_folder
 from stancegraph.graph import append, bulk, mark, runs, tables
 from stancegraph.loaders import collection, sources
 from stancegraph.loaders.options import ReadOptions
 from stancegraph.progress import log, step
+from stancegraph.server import admin
 from stancegraph.steps import exporting, loaded_files
 from stancegraph.steps.workspace import Workspace
 
@@ -27,6 +27,7 @@ class Loaded:
     posts: int
     authors: int
     hashtags: int
+    profiles: int
     follows: int
     new_posts: int
     changed: bool
@@ -84,13 +85,16 @@ def _add(
     if not read.formats:
         return 0, None
     refuse_mixing(workspace, demo)
-    run.scores["rejected"] = read.rejected.height
-    run.settings["files"] = [fresh[source] for source in read.formats]
+    run.scores |= {"rejected": read.rejected.height, "notices": read.notices}
+    options = replace(options, platform=read.platform)
+    run.settings["files"] = [
+        loaded_files.described(source, fresh[source]["content"], options) | {"format": formats}
+        for source, formats in read.formats.items()
+    ]
     before = workspace.mark()
-    kept = sorted({*before.kept, *options.keep})
-    marked = replace(
-        before, platform=before.platform or options.platform_name, kept=kept, demo=demo
-    )
+    own = (name.removeprefix(KEPT) for name in read.records.posts.columns if name not in POSTS)
+    kept = sorted({*before.kept, *own})
+    marked = replace(before, platform=before.platform or read.platform, kept=kept, demo=demo)
     is_empty = workspace.is_blank() or not (workspace.uri or mark.has_data(workspace.database()))
     (_import if is_empty else _append)(workspace, read.records, marked, run)
     return read.rejected.height, _save_rejected(workspace, read.rejected, run)
@@ -100,14 +104,17 @@ def _counts(workspace: Workspace) -> dict[str, int]:
     return dict(workspace.database().run("study/counts")[0])
 
 
-def _import(workspace: Workspace, records: Records, marked: mark.Mark, run: runs.Run) -> None:
-    with step("Building the graph"), run.timing("build"):
-        graph = tables.build(records)
-    workspace.server.prepare()
-    workspace.disconnect()
+def _import(workspace: Workspace, records: Gathered, marked: mark.Mark, run: runs.Run) -> None:
+    """The database is built aside and swapped in whole, with the study's mark already in it."""
     marked = replace(marked, revision=mark.new_revision(), indexed=False)
-    with step("Importing into Neo4j"), run.timing("import"):
-        bulk.replace_database(workspace.server, graph, marked)
+    server = workspace.server
+    server.prepare()
+    with admin.scratch_home(server.home, "import") as scratch:
+        with step("Building the graph"), run.timing("build"):
+            inputs = bulk.write_files(scratch, tables.stream(records), marked)
+        workspace.disconnect()
+        with step("Importing into Neo4j"), run.timing("import"):
+            server.swap_in(admin.bulk_import(scratch, inputs))
     with run.timing("open"):
         database = workspace.database()
     # The swap was all or nothing, so there is no unfinished state to guard against.
@@ -115,7 +122,7 @@ def _import(workspace: Workspace, records: Records, marked: mark.Mark, run: runs
         pass
 
 
-def _append(workspace: Workspace, records: Records, marked: mark.Mark, run: runs.Run) -> None:
+def _append(workspace: Workspace, records: Gathered, marked: mark.Mark, run: runs.Run) -> None:
     database = workspace.database()
     with step("Comparing with the study"), run.timing("compare"):
         planned = append.plan(database, records, marked.kept)
@@ -124,11 +131,11 @@ def _append(workspace: Workspace, records: Records, marked: mark.Mark, run: runs
         append.write(database, planned, marked.kept, report)
 
 
-def _save_rejected(workspace: Workspace, rejected: pl.DataFrame, run: runs.Run) -> Path | None:
-    if rejected.is_empty():
+def _save_rejected(workspace: Workspace, rejected: Spool, run: runs.Run) -> Path | None:
+    if not rejected.height:
         return None
     path = private_folder(workspace.folder.rejected) / f"load-{run.number}.csv"
-    exporting.write(rejected, path)
+    exporting.write_csv_parts(rejected.parts(), path)
     return path
 
 

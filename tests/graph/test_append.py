@@ -49,6 +49,10 @@ def tangled_world(number, draw):
                     "mentioned_user_ids": maybe(ids, 0.2),
                     "urls": maybe(["https://a.example/x b.example"], 0.2),
                     "note": maybe(AWKWARD, 0.3),
+                    "bio": maybe(AWKWARD, 0.3),
+                    "followers_count": maybe(["0", "7", "12"], 0.3),
+                    "verified": maybe(["true", "false"], 0.2),
+                    "user_created_at": maybe(["2019-01-01", "2020-05-06T07:08:09Z"], 0.2),
                 }
             )
     follows = [draw.sample(ids + handles, 2) for _ in range(5)]

@@ -50,7 +50,9 @@ def test_inspect_counts_by_hand(write):
         "tag_uses": 3,
         "tag_uses_via_retweets": 4,
         "embedded_only": 0,
+        "profiles": 0,
         "follows": 0,
+        "notices": 0,
         "rejected": 1,
     }
 

@@ -71,7 +71,9 @@ def test_a_list_of_hashtags_however_punctuated(write, cell):
 
 
 def times(*cells, order=None):
-    parsed = dates.parse(pl.Series(cells, dtype=pl.String), order, "posts.csv")
+    column, order = pl.Series(cells, dtype=pl.String), dates.Order(order, "posts.csv")
+    order.learn(column)
+    parsed = dates.parse(column, order)
     return [None if time is None else datetime.fromtimestamp(time / 1000, UTC) for time in parsed]
 
 
@@ -126,7 +128,7 @@ def test_an_id_formatted_as_a_number_is_the_same_id(write, cell):
         write(f"user_id;text\n{cell};a\n"),
         write(f"follower;followee\n{cell};1\n", "f"),
     )
-    assert build(posts, follows).nodes["User"]["id"].to_list() == ["1", "100000"]
+    assert sorted(build(posts, follows).nodes["User"]["id"]) == ["1", "100000"]
 
 
 def test_na_can_be_a_handle_or_a_text_but_a_spreadsheet_error_is_nobody(write):

@@ -7,17 +7,19 @@ import polars as pl
 from stancegraph.loaders.cells import filled
 from stancegraph.loaders.problems import Problems
 from stancegraph.loaders.sources import Source
-from stancegraph.loaders.tables import delimited, json_lines, parquet, workbook
+from stancegraph.loaders.tables import delimited, parquet, workbook
+from stancegraph.loaders.tables.flat_objects import FlatObjects
 from stancegraph.loaders.tables.header import Header, HeaderFinder
+from stancegraph.loaders.tables.json_values import JsonFile
 from stancegraph.loaders.tables.lines import Lines
 
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
+Batches = Iterator[tuple[Header, pl.DataFrame]]
 
-def read(
-    source: Source, finder: HeaderFinder, problems: Problems, encoding: str | None
-) -> Iterator[tuple[Header, pl.DataFrame]]:
-    """Batches with a column per field found, and each row's `line`. Empty rows are dropped."""
+
+def read(source: Source, finder: HeaderFinder, problems: Problems, encoding: str | None) -> Batches:
+    """Batches with a column per field found, and each row's `line`. For anything but JSON."""
     mark = source.head(4)
     if mark == b"PAR1":
         batches = parquet.read(source, finder)
@@ -25,16 +27,32 @@ def read(
         batches = workbook.read(source, finder)
     else:
         batches = _read_text(source, finder, problems, encoding)
-    cells = pl.exclude("line")
     for header, batch in batches:
-        tidied = batch.with_columns(filled(cells.str.strip_chars()))
-        yield header, tidied.filter(pl.any_horizontal(cells.is_not_null()))
+        yield header, tidied(batch)
+
+
+def read_small(source: Source, finder: HeaderFinder) -> list[pl.DataFrame]:
+    """A table that a user has typed, such as her seeds, in which no row may be broken."""
+    problems, file = Problems(str(source)), JsonFile(source, None)
+    if file.is_json():
+        values = file.values(problems)
+        rows = [(line, row if isinstance(row, dict) else {"id": row}) for line, row in values]
+        batches = [tidied(FlatObjects(finder, file.container).table(rows)[1])]
+    else:
+        batches = [batch for _, batch in read(source, finder, problems, None)]
+    problems.refuse_any()
+    return batches
+
+
+def tidied(batch: pl.DataFrame) -> pl.DataFrame:
+    """Without padding in cells, and without empty rows."""
+    cells = pl.exclude("line")
+    trimmed = batch.with_columns(filled(cells.str.strip_chars()))
+    return trimmed.filter(pl.any_horizontal(cells.is_not_null()))
 
 
 def _read_text(
     source: Source, finder: HeaderFinder, problems: Problems, encoding: str | None
-) -> Iterator[tuple[Header, pl.DataFrame]]:
+) -> Batches:
     with source.open_text(encoding) as text:
-        lines = Lines(text, str(source))
-        reader = json_lines if json_lines.recognises(lines.head) else delimited
-        yield from reader.read(lines, finder, problems)
+        yield from delimited.read(Lines(text, str(source)), finder, problems)

@@ -16,7 +16,7 @@ import polars as pl
 
 from stancegraph.loaders.problems import Problems
 from stancegraph.loaders.tables.header import ROWS_ABOVE_HEADER, Header, HeaderFinder
-from stancegraph.loaders.tables.lines import HEAD_LINES, LONGEST_LINE, Lines
+from stancegraph.loaders.tables.lines import LONGEST_LINE, Lines
 
 SEPARATORS = {",": "CSV", "\t": "TSV", ";": "CSV", "|": "CSV"}
 STANDARD: dict[str, Any] = {}
@@ -46,11 +46,15 @@ def read(
 ) -> Iterator[tuple[Header, pl.DataFrame]]:
     done, shape = _find_header(lines.head, finder)
     shapes = [replace(shape, quoting=quoting) for quoting in (STANDARD, BACKSLASHED, UNQUOTED)]
-    shape = min(shapes, key=lambda shape: _misfits(lines.head[done:], shape))
+    if _misfits(lines.head[done:], shape, lines.has_more):
+        shape = min(shapes, key=lambda shape: _misfits(lines.head[done:], shape, lines.has_more))
     # Files that were joined end to end repeat their header.
     is_header = pl.all_horizontal(
-        pl.col(field).str.strip_chars("\ufeff ").eq_missing(shape.names[position].strip())
-        for field, position in shape.header.positions.items()
+        bool(shape.header.names),
+        *(
+            pl.col(field).str.strip_chars("\ufeff ").eq_missing(shape.names[position].strip())
+            for field, position in shape.header.positions.items()
+        ),
     )
     list(islice(lines, done))
     parts = _parts(lines, done, shape, problems)
@@ -79,19 +83,28 @@ def _find_header(head: list[str], finder: HeaderFinder) -> tuple[int, _Shape]:
     tried = []
     for number, line in enumerate(head[:ROWS_ABOVE_HEADER], start=1):
         for separator, container in SEPARATORS.items():
-            names = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            names = _cells(line, separator)
             if header := finder.match(names, container):
                 return number, _Shape(header, names, separator, STANDARD)
             tried.append(names)
+    for separator, container in (SEPARATORS | {" ": "text"}).items():
+        rows = [_cells(line, separator) for line in head[: 2 * ROWS_ABOVE_HEADER]]
+        if guessed := finder.guess(rows, container):
+            above, header = guessed
+            return above, _Shape(header, rows[above], separator, STANDARD)
     raise finder.refusal(tried)
 
 
-def _misfits(body: list[str], shape: _Shape) -> int:
+def _cells(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+
+
+def _misfits(body: list[str], shape: _Shape, is_sample: bool) -> int:
     """How badly a way of quoting fits the start of a file."""
     problems = Problems("")
-    is_sample = len(body) >= HEAD_LINES - ROWS_ABOVE_HEADER
     rows, _ = _read_carefully(body, len(body) // (1 + is_sample), 0, shape, problems)
-    lost = sum(record.count("\n") + 1 for *_, record in problems.rejected)
+    records = pl.concat(problems.rejected())["record"]
+    lost = len(records) + int(records.str.count_matches("\n").sum())
     if shape.quoting != UNQUOTED:
         return lost
     wrapped = sum(bool(re.fullmatch('".*"', cell)) for row in rows for cell in row[:-1])

@@ -2,30 +2,42 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from stancegraph.core.posts import KEPT
 from stancegraph.errors import InputError
 from stancegraph.loaders.problems import UnrecognisedError
 
 ROWS_ABOVE_HEADER = 50
-BATCH_ROWS = 200_000
+BATCH_ROWS = 100_000
+RAW = "="
+"""Before a field's name: the column with that very header, which an export's own map reads."""
+
+Rows = Sequence[Sequence[str]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Layout:
     name: str
     fields: Mapping[str, Sequence[str]]
     """Each field, and other headers that mean it where its own is absent."""
     required: Sequence[Sequence[str]]
-    """A table has at least one field from each group."""
-    advice: str = ""
+    """A table has at least one field from each group. KEPT stands for any that the user keeps."""
+    needs: str = ""
+    """What to tell a user whose table fits no layout."""
+    unless: Sequence[str] = ()
+    """Headers that such a table never has."""
+    others: str | None = None
+    """If set, the remaining columns are read too, with this before their headers."""
+    may_repeat: Collection[str] = ()
+    """Fields for which the first of several columns with one header will do."""
+    is_literal: bool = False
+    """Every column is read, as RAW and its header, and only that very spelling is `required`."""
     rows_may_stop_anywhere: bool = False
-
-    def needs(self) -> str:
-        groups = ", and ".join(" or ".join(group) for group in self.required)
-        return f"A table of {self.name} needs {groups}{self.advice}."
+    unheaded: Callable[[Rows], dict[str, int] | None] | None = None
+    """The fields' positions, if these rows are such a table without a header."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +47,8 @@ class Header:
     positions: dict[str, int]
     as_asked: set[str]
     """The fields found under a header that the user named."""
+    names: Sequence[str | None] = ()
+    """The header row. A table whose layout was guessed has none."""
 
 
 @dataclass(frozen=True)
@@ -47,27 +61,37 @@ class HeaderFinder:
 
     def match(self, row: Sequence[str | None], container: str) -> Header | None:
         names = [plain(name or "") for name in row]
+        first_with = {name: position for position, name in reversed(list(enumerate(names)))}
         asked = {**self.columns, **{KEPT + name: name for name in self.keep}}
         as_asked = {
-            field: names.index(plain(name))
+            field: first_with[plain(name)]
             for field, name in asked.items()
-            if name and plain(name) in names
+            if name and plain(name) in first_with
         }
-        # A column that the user has given to one field is not also another's.
-        free = set(names) - {plain(name) for name in self.columns.values()}
         for layout in self.layouts:
-            positions = {
-                field: position
-                for field, position in as_asked.items()
-                if field in layout.fields or field.startswith(KEPT)
-            }
-            for field, others in layout.fields.items():
-                usual = [name for name in map(plain, [field, *others]) if name in free]
-                if usual and self.columns.get(field) != "":
-                    positions.setdefault(field, names.index(usual[0]))
-            if all(any(field in positions for field in group) for group in layout.required):
-                self._refuse_twins(row, positions)
-                return Header(layout, container, positions, set(as_asked))
+            positions = self._positions(layout, first_with, as_asked)
+            if layout.is_literal:
+                positions = {RAW + name: place for place, name in enumerate(row) if name}
+            found = {KEPT if field.startswith(KEPT) else field for field in positions}
+            is_ruled_out = any(plain(name) in first_with for name in layout.unless)
+            if all(found.intersection(group) for group in layout.required) and not is_ruled_out:
+                if not layout.is_literal:
+                    self._refuse_twins(row, layout, positions)
+                if layout.others:
+                    positions |= {
+                        layout.others + (row[position] or "").strip(): position
+                        for name, position in first_with.items()
+                        if name and position not in positions.values()
+                    }
+                return Header(layout, container, positions, set(as_asked), row)
+        return None
+
+    def guess(self, rows: Rows, container: str) -> tuple[int, Header] | None:
+        """For a file with no header: how many rows lie above the table, and its columns."""
+        for layout in self.layouts:
+            for above, row in enumerate(rows[:ROWS_ABOVE_HEADER] if layout.unheaded else ()):
+                if layout.unheaded and any(row) and (positions := layout.unheaded(rows[above:])):
+                    return above, Header(layout, container, positions, set())
         return None
 
     def refusal(self, rows: Iterable[Sequence[str | None]]) -> UnrecognisedError:
@@ -80,19 +104,38 @@ class HeaderFinder:
         if not likeliest:
             return UnrecognisedError(f"{self.file} is empty.")
         shown = ", ".join(repr(name[:30]) for name in likeliest[:20])
-        needs = " ".join(layout.needs() for layout in self.layouts)
+        needs = " ".join(layout.needs for layout in self.layouts if layout.needs)
         return UnrecognisedError(f"{self.file} has the columns {shown}. {needs}")
 
-    def _refuse_twins(self, row: Sequence[str | None], positions: dict[str, int]) -> None:
+    def _positions(
+        self, layout: Layout, first_with: dict[str, int], as_asked: dict[str, int]
+    ) -> dict[str, int]:
+        positions = {
+            field: position
+            for field, position in as_asked.items()
+            if field in layout.fields or field.startswith(KEPT)
+        }
+        # A column that the user has given to one field is not also another's.
+        taken = {plain(name) for name in self.columns.values()}
+        for field, others in layout.fields.items():
+            for name in map(plain, [field, *others] if self.columns.get(field) != "" else ()):
+                if name in first_with and (name not in taken or field.startswith(RAW)):
+                    positions.setdefault(field, first_with[name])
+        return positions
+
+    def _refuse_twins(
+        self, row: Sequence[str | None], layout: Layout, positions: dict[str, int]
+    ) -> None:
         names = [plain(name or "") for name in row]
-        for position in positions.values():
-            if names.count(names[position]) > 1:
+        for field, position in positions.items():
+            if names.count(names[position]) > 1 and field not in layout.may_repeat:
                 raise InputError(
                     f"{self.file} has more than one column named {row[position]!r}. "
                     "Rename or remove all but one."
                 )
 
 
+@lru_cache(4096)
 def plain(header: str) -> str:
     """`User ID`, `userId` and `user_id` are one header."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", header).casefold()) or header.strip()

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Iterator
-from itertools import islice
 from typing import TextIO
 
 from stancegraph.errors import InputError
@@ -18,7 +17,15 @@ class Lines:
     def __init__(self, text: TextIO, file: str) -> None:
         self._text, self._file = text, file
         self._ahead = io.StringIO()
-        self.head = list(islice(self, HEAD_LINES))
+        self.head: list[str] = []
+        self.has_more = False
+        size = 0
+        for line in self:
+            self.head.append(line)
+            size += len(line)
+            if len(self.head) == HEAD_LINES or size > LONGEST_LINE:
+                self.has_more = True
+                break
         self._ahead = io.StringIO("".join(self.head))
 
     def __iter__(self) -> Iterator[str]:

@@ -32,6 +32,10 @@ def read(source: Source, finder: HeaderFinder) -> Iterator[tuple[Header, pl.Data
 
 
 def _text(column: pl.Series) -> pl.Series:
+    if isinstance(column.dtype, pl.Struct):
+        return column.struct.json_encode()
+    if isinstance(column.dtype, pl.List) and isinstance(column.dtype.inner, pl.Struct):
+        return "[" + column.list.eval(pl.element().struct.json_encode()).list.join(",") + "]"
     if isinstance(column.dtype, pl.List | pl.Array):
         return column.cast(pl.List(pl.String)).list.join(" ")
     if column.dtype.is_float():

@@ -15,23 +15,29 @@ EXACT_DIGITS = 15
 
 
 def read(source: Source, finder: HeaderFinder) -> Iterator[tuple[Header, pl.DataFrame]]:
-    tried, found = [], False
+    tried: list[list[str]] = []
+    is_read = False
     for rows in _sheets(source):
-        for number, row in enumerate(rows[:ROWS_ABOVE_HEADER], start=1):
-            names = [_text(cell) for cell in row]
-            if header := finder.match(names, "Excel"):
-                body = rows[number:]
-                columns = [
-                    pl.Series(name, [_text(cells[position]) for cells in body], pl.String)
-                    for name, position in header.positions.items()
-                ]
-                lines = pl.int_range(number + 1, len(rows) + 1, eager=True).alias("line")
-                yield header, pl.DataFrame([*columns, lines])
-                found = True
-                break
-            tried.append(names)
-    if not found:
+        top = [[_text(cell) for cell in row] for row in rows[: 2 * ROWS_ABOVE_HEADER]]
+        tried += top[:ROWS_ABOVE_HEADER]
+        if found := _find_header(top, finder):
+            above, header = found
+            columns = [
+                pl.Series(name, [_text(cells[position]) for cells in rows[above:]], pl.String)
+                for name, position in header.positions.items()
+            ]
+            lines = pl.int_range(above + 1, len(rows) + 1, eager=True).alias("line")
+            yield header, pl.DataFrame([*columns, lines])
+            is_read = True
+    if not is_read:
         raise finder.refusal(tried)
+
+
+def _find_header(top: list[list[str]], finder: HeaderFinder) -> tuple[int, Header] | None:
+    for number, row in enumerate(top[:ROWS_ABOVE_HEADER], start=1):
+        if header := finder.match(row, "Excel"):
+            return number, header
+    return finder.guess(top, "Excel")
 
 
 def _sheets(source: Source) -> Iterator[list[list[Any]]]:

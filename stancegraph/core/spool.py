@@ -1,0 +1,120 @@
+"""Rows that may not fit in memory."""
+
+import math
+import os
+import tempfile
+import weakref
+from collections.abc import Callable, Iterator, Sequence
+from typing import IO
+
+import polars as pl
+
+PART_ROWS = 250_000
+PART_BYTES = 128 << 20
+
+
+class Spool:
+    """A table that is added to, then read in parts, in order, as often as needed.
+
+    Beyond one part it lives in a temporary file. That has no name, so that nobody else can read
+    it and a killed process leaves nothing behind.
+    """
+
+    def __init__(self, first: pl.DataFrame) -> None:
+        self.height = 0
+        self._empty = first.clear()
+        self._pending: list[pl.DataFrame] = []
+        self._pending_rows = self._pending_bytes = 0
+        self._shelf = _Shelf()
+        self._stored: list[tuple[int, int]] = []
+        self.add(first)
+
+    def add(self, rows: pl.DataFrame) -> None:
+        """The rows may bring new columns, which are then empty in the others."""
+        if set(rows.columns) - set(self._empty.columns):
+            self._empty = pl.concat([self._empty, rows.clear()], how="diagonal")
+        for piece in rows.iter_slices(PART_ROWS):
+            if self._pending_rows + piece.height > PART_ROWS or self._pending_bytes > PART_BYTES:
+                self._stored.append(self._shelf.put(self._last_part()))
+                self._pending, self._pending_rows, self._pending_bytes = [], 0, 0
+            self._pending.append(piece)
+            self._pending_rows += piece.height
+            self._pending_bytes += int(piece.estimated_size())
+        self.height += rows.height
+
+    @property
+    def columns(self) -> list[str]:
+        return self._empty.columns
+
+    def cleared(self) -> "Spool":
+        return Spool(self._empty)
+
+    def parts(self, columns: Sequence[str] | None = None) -> Iterator[pl.DataFrame]:
+        """At least one, even of an empty table. Name only columns that it had from the start."""
+        empty = self._empty.select(columns or pl.all())
+        for place in self._stored:
+            yield pl.concat([empty, self._shelf.get(place, columns)], how="diagonal")
+        yield self._last_part().select(empty.columns)
+
+    def whole(self) -> pl.DataFrame:
+        return pl.concat(self.parts())
+
+    def regrouped(self, by: Callable[[pl.DataFrame], pl.Series]) -> Iterator[pl.DataFrame]:
+        """Parts such that rows with the same value are in the same one."""
+        if not self._stored:
+            yield self._last_part()
+            return
+        count = max(len(self._stored) + 1, math.ceil(self.height / PART_ROWS))
+        shelf = _Shelf()
+        places: list[list[tuple[int, int]]] = [[] for _ in range(count)]
+        for part in self.parts():
+            numbered = part.with_columns(group=by(part).hash() % count)
+            groups = numbered.partition_by("group", include_key=False, as_dict=True)
+            for (group,), rows in groups.items():
+                places[group].append(shelf.put(rows))
+        for group_places in filter(None, places):
+            yield pl.concat(shelf.get(place) for place in group_places)
+
+    def _last_part(self) -> pl.DataFrame:
+        self._pending = [pl.concat([self._empty, *self._pending], how="diagonal", rechunk=True)]
+        return self._pending[0]
+
+
+class Tally:
+    """Rows that shrink when they are combined, as sums or latest values do."""
+
+    def __init__(self, empty: pl.DataFrame, combine: Callable[[pl.DataFrame], pl.DataFrame]):
+        self._combined, self._combine = empty, combine
+        self._pending: list[pl.DataFrame] = []
+        self._pending_rows = 0
+
+    def add(self, rows: pl.DataFrame) -> None:
+        if rows.height:
+            self._pending.append(rows)
+            self._pending_rows += rows.height
+        # Waiting until they have doubled keeps the total work linear.
+        if self._pending_rows > max(PART_ROWS, self._combined.height):
+            self.whole()
+
+    def whole(self) -> pl.DataFrame:
+        if self._pending:
+            self._combined = self._combine(pl.concat([self._combined, *self._pending]))
+            self._pending, self._pending_rows = [], 0
+        return self._combined
+
+
+class _Shelf:
+    def __init__(self) -> None:
+        self._file: IO[bytes] | None = None
+
+    def put(self, rows: pl.DataFrame) -> tuple[int, int]:
+        if self._file is None:
+            self._file = tempfile.TemporaryFile()  # noqa: SIM115
+            weakref.finalize(self, self._file.close)
+        packed = rows.write_ipc(None, compression="lz4").getbuffer()
+        return self._file.seek(0, os.SEEK_END), self._file.write(packed)
+
+    def get(self, place: tuple[int, int], columns: Sequence[str] | None = None) -> pl.DataFrame:
+        assert self._file
+        self._file.seek(place[0])
+        return pl.read_ipc(self._file.read(place[1]), columns=columns and list(columns))

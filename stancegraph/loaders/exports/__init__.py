@@ -1,0 +1,1 @@
+"""The files of collection tools: a reader per shape of object, and a map per kind of table."""

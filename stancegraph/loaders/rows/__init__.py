@@ -1,0 +1,1 @@
+"""From batches of text, with a column per field, to records. Every format ends up here."""
