@@ -117,4 +117,4 @@ class _Shelf:
     def get(self, place: tuple[int, int], columns: Sequence[str] | None = None) -> pl.DataFrame:
         assert self._file
         self._file.seek(place[0])
-        return pl.read_ipc(self._file.read(place[1]), columns=columns and list(columns))
+        return pl.read_ipc(self._file.read(place[1]), columns=list(columns) if columns else None)

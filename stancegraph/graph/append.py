@@ -16,7 +16,8 @@ from stancegraph.graph import difference, duplicates, mark
 from stancegraph.graph.stored import Stored
 from stancegraph.graph.tables import build
 
-BATCH_ROWS = 50_000
+BATCH_ROWS = 10_000
+"""Of posts. A larger transaction outlives the server's young heap, and is slower for it."""
 
 
 def plan(database: Database, records: Gathered, kept: list[str]) -> Gathered:
@@ -52,7 +53,7 @@ def write(
     }
     for name, parts in tables.items():
         done = 0
-        for rows in _slices(parts):
+        for rows in _slices(parts, 1 if name == "posts" else 5):
             with database.transaction() as transaction:
                 if _write_batch(transaction, Records(**{name: rows}), kept):
                     mark.revise(transaction)
@@ -60,9 +61,9 @@ def write(
             report(f"{done:,} {name}")
 
 
-def _slices(parts: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+def _slices(parts: Iterable[pl.DataFrame], times: int = 5) -> Iterator[pl.DataFrame]:
     for part in parts:
-        yield from part.iter_slices(BATCH_ROWS)
+        yield from part.iter_slices(times * BATCH_ROWS)
 
 
 def _write_batch(transaction: Transaction, new: Records, kept: list[str]) -> bool:

@@ -1,80 +1,93 @@
 """Write what differs between two builds of the same part of the graph."""
 
-from dataclasses import replace
-
 import polars as pl
 
-from stancegraph.graph.stored import Stored
+from stancegraph.graph.stored import Stored, without
 from stancegraph.graph.tables import ENDS, Tables, hashtag_nodes
 
-MERGES = {"User": "merge_users", "Tweet": "merge_tweets", "Hashtag": "merge_hashtags"}
 SPELLING_COLUMNS = ["spellings", "spelling_counts"]
+TWEET_COLUMNS = ["key", "id", "collected", "kind", "text", "created_at", "lang", "domains", "given"]
+LABELS = ("User", "Tweet", "Hashtag")
+# The driver is slow to send times as such.
+AS_MILLISECONDS = pl.col(pl.Datetime).dt.epoch("ms")
 
 
 def write(stored: Stored, before: Tables, after: Tables) -> bool:
     """Returns whether anything differed."""
-    run = stored.transaction.run
-    before, after = _with_same_columns(before, after)
     old, new = _by_key(before), _by_key(after)
     uses = _change(old.pop("USED"), new.pop("USED"), ["start", "end"], "count")
-    changes = [
-        *(("unrelate", name, _minus(old[name], new[name])) for name in old),
-        *(("relate", name, _minus(new[name], old[name])) for name in new),
-        ("add_uses", "USED", uses),
-    ]
-    changes = [change for change in changes if change[2].height]
-    changed = {
-        label: _keys(_minus(after.nodes[label], before.nodes[label])) for label in after.nodes
+    removed = {name: _minus(old[name], new[name]) for name in old}
+    added = {name: _minus(new[name], old[name]) for name in new} | {"USED": uses}
+    changed = {label: _minus(rows, before.nodes[label]) for label, rows in after.nodes.items()}
+    gone = {
+        label: without(_keys(before.nodes[label]), _keys(after.nodes[label])) for label in LABELS
     }
-    if not changes and all(keys.is_empty() for keys in changed.values()):
+    if not any(len(rows) for group in (removed, added, changed, gone) for rows in group.values()):
         return False
 
-    users = _users(before.nodes["User"], after.nodes["User"])
-    nodes = {
-        "User": users.select("key", "id", "username", "posts"),
-        "Tweet": _latest(before.nodes["Tweet"], after.nodes["Tweet"]).with_columns(
-            pl.col("created_at").dt.epoch("ms")  # The driver is slow to send times as such.
-        ),
-        "Hashtag": _hashtags(stored, before.nodes["Hashtag"], after.nodes["Hashtag"]),
-    }
-    elements, dropped = {}, []
-    for label, query in MERGES.items():
-        gone = _keys(before.nodes[label])
-        gone = gone.filter(~gone.is_in(_keys(after.nodes[label]).implode()))
-        touched = [changed[label], gone, *_ends(changes, label)]
-        rows = nodes[label].filter(pl.first().is_in(pl.concat(touched).implode()))
-        elements[label] = dict(run(f"append/{query}", rows=rows.to_dicts())[0]["elements"])
-        dropped += [elements[label][key] for key in gone]
-    if "given" in users:
-        profiles = _minus(*(_profiles(graph.nodes["User"]) for graph in (after, before)))
-        run("append/set_profiles", rows=profiles.to_dicts())
-    run("append/merge_aliases", rows=_minus(after.nodes["Alias"], before.nodes["Alias"]).to_dicts())
+    def update(query: str, rows: pl.DataFrame) -> None:
+        if rows.height and rows.width > 1:
+            run(f"append/{query}", rows=rows.with_columns(AS_MILLISECONDS).to_dicts())
 
-    for query, name, relationships in changes:
-        rows = relationships.sort("start", "end").with_columns(
-            pl.col(end).replace_strict(elements[label])
-            for end, label in zip(("start", "end"), ENDS[name], strict=True)
-        )
-        run(f"append/{query}", type=name, rows=rows.rows())
-    run("append/delete_unconnected", elements=dropped)
+    run = stored.transaction.run
+    for name, rows in removed.items():
+        if rows.height:
+            start, end = ENDS[name]
+            run("append/unrelate", rows=rows.rows(), type=name, start=start, end=end)
+    touched = {
+        label: pl.concat([_keys(changed[label]), gone[label], *_ends(added, label)]).implode()
+        for label in LABELS
+    }
+    tweets = after.nodes["Tweet"].filter(pl.col("key").is_in(touched["Tweet"]))
+    is_stored = pl.col("key").is_in(stored.tweet_keys.implode())
+    _add(
+        stored,
+        users=_users(before.nodes["User"], after.nodes["User"], touched["User"]),
+        hashtags=_hashtags(stored, before, after, touched["Hashtag"]),
+        stored_tweets=tweets.filter(is_stored).select("key"),
+        new_tweets=tweets.filter(~is_stored).with_columns(AS_MILLISECONDS).select(TWEET_COLUMNS),
+        relationships=added,
+    )
+    # A stub in this build may be a whole post in the graph.
+    posts = changed["Tweet"].drop_nulls("given")
+    update("update_tweets", posts.filter(is_stored))
+    update("update_tweets", posts.filter(~is_stored).drop(TWEET_COLUMNS[1:]))
+    handles, profiles = (
+        _renewed(before.nodes["User"], changed["User"], sign) for sign in ("username", "given")
+    )
+    update("update_users", handles.select("key", "username"))
+    update("update_users", profiles.drop("id", "username", "posts", "author"))
+    update("merge_aliases", changed["Alias"])
+    if any(map(len, gone.values())):
+        keys = {f"{label.lower()}s": keys.to_list() for label, keys in gone.items()}
+        run("append/delete_unconnected", **keys)
     return True
 
 
-def _with_same_columns(*graphs: Tables) -> list[Tables]:
-    """A profile's field has a column only if one of the users has it."""
-    none = pl.concat([graph.nodes["User"].clear() for graph in graphs], how="diagonal")
-    return [
-        replace(
-            graph,
-            nodes=graph.nodes | {"User": pl.concat([none, graph.nodes["User"]], how="diagonal")},
+def _add(stored: Stored, relationships: dict[str, pl.DataFrame], **nodes: pl.DataFrame) -> None:
+    keys = {
+        "User": _keys(nodes["users"]),
+        "Hashtag": _keys(nodes["hashtags"]),
+        "Tweet": pl.concat([_keys(nodes["stored_tweets"]), _keys(nodes["new_tweets"])]),
+    }
+
+    def by_place(name: str) -> list[tuple[object, ...]]:
+        places = (
+            pl.col(end).cast(pl.Enum(keys[label])).to_physical()
+            for end, label in zip(("start", "end"), ENDS[name], strict=True)
         )
-        for graph in graphs
-    ]
+        return relationships[name].with_columns(places).sort("start", "end").rows()
 
-
-def _profiles(users: pl.DataFrame) -> pl.DataFrame:
-    profiles = users.drop("id", "username", "posts", "author")
-    return profiles.with_columns(pl.col(pl.Datetime).dt.epoch("ms"))
+    stored.transaction.run(
+        "append/write",
+        **{name: rows.with_row_index().rows() for name, rows in nodes.items()},
+        uses=by_place("USED"),
+        relationships=[
+            {"type": name, "start": ENDS[name][0], "end": ENDS[name][1], "rows": by_place(name)}
+            for name in relationships
+            if name != "USED"
+        ],
+    )
 
 
 def _by_key(tables: Tables) -> dict[str, pl.DataFrame]:
@@ -88,25 +101,35 @@ def _by_key(tables: Tables) -> dict[str, pl.DataFrame]:
     }
 
 
-def _ends(changes: list[tuple[str, str, pl.DataFrame]], label: str) -> list[pl.Series]:
+def _ends(relationships: dict[str, pl.DataFrame], label: str) -> list[pl.Series]:
     return [
         rows[end]
-        for _, name, rows in changes
+        for name, rows in relationships.items()
         for end, end_label in zip(("start", "end"), ENDS[name], strict=True)
         if end_label == label
     ]
 
 
-def _users(before: pl.DataFrame, after: pl.DataFrame) -> pl.DataFrame:
+def _users(before: pl.DataFrame, after: pl.DataFrame, wanted: pl.Series) -> pl.DataFrame:
     """A build sees only some of a user's posts, so what is written is the change in number."""
     posts = _change(before, after, ["key"], "posts")
-    users = _latest(before, after).drop("posts", "author").join(posts, on="key", how="left")
-    return users.with_columns(pl.col("posts").fill_null(0))
+    users = _latest(before, after, wanted).select("key", "id", "username")
+    return users.join(posts, on="key", how="left").with_columns(pl.col("posts").fill_null(0))
 
 
-def _hashtags(stored: Stored, before: pl.DataFrame, after: pl.DataFrame) -> pl.DataFrame:
-    names = _latest(before, after).select("name")
-    old, new = (nodes.drop("display").explode(SPELLING_COLUMNS) for nodes in (before, after))
+def _renewed(before: pl.DataFrame, changed: pl.DataFrame, sign: str) -> pl.DataFrame:
+    """The users whose handle, or whose profile, differs. What both builds lack wasn't read."""
+    if sign not in changed:
+        return changed.clear()
+    earlier = before.select("key", earlier=sign if sign in before else pl.lit(None, pl.String))
+    rows = changed.join(earlier, on="key", how="left")
+    return rows.filter(pl.col(sign).ne_missing(pl.col("earlier"))).drop("earlier")
+
+
+def _hashtags(stored: Stored, before: Tables, after: Tables, wanted: pl.Series) -> pl.DataFrame:
+    builds = before.nodes["Hashtag"], after.nodes["Hashtag"]
+    names = _latest(*builds, wanted).select("name")
+    old, new = (nodes.drop("display").explode(SPELLING_COLUMNS) for nodes in builds)
     with_new = pl.concat([stored.spellings(names["name"]), new])
     totals = _change(old, with_new, ["name", "spellings"], "spelling_counts")
     return names.join(hashtag_nodes(totals), on="name", how="left")
@@ -117,11 +140,15 @@ def _change(before: pl.DataFrame, after: pl.DataFrame, by: list[str], count: str
     return both.group_by(by).sum().filter(pl.col(count) != 0)
 
 
-def _latest(before: pl.DataFrame, after: pl.DataFrame) -> pl.DataFrame:
-    return pl.concat([before, after], how="diagonal").unique(before.columns[0], keep="last")
+def _latest(before: pl.DataFrame, after: pl.DataFrame, wanted: pl.Series) -> pl.DataFrame:
+    both = pl.concat([before, after], how="diagonal").filter(pl.first().is_in(wanted))
+    return both.unique(before.columns[0], keep="last").sort(pl.first())
 
 
 def _minus(rows: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+    """A column that only one of them has, such as a profile's field, is empty in the other."""
+    none = pl.concat([rows.clear(), others.clear()], how="diagonal")
+    rows, others = (pl.concat([none, table], how="diagonal") for table in (rows, others))
     return rows.join(others, on=rows.columns, how="anti", nulls_equal=True)
 
 

@@ -53,7 +53,8 @@ def stream(records: Gathered, elsewhere: pl.DataFrame | None = None) -> Iterator
 
 def build(records: Gathered, elsewhere: pl.DataFrame | None = None) -> Tables:
     """The whole of `stream`, in memory."""
-    nodes, relationships = defaultdict(list), defaultdict(list)
+    nodes: dict[str, list[pl.DataFrame]] = defaultdict(list)
+    relationships: dict[str, list[pl.DataFrame]] = defaultdict(list)
     for part in stream(records, elsewhere):
         for gathered, tables in ((nodes, part.nodes), (relationships, part.relationships)):
             for name, rows in tables.items():

@@ -13,9 +13,13 @@ from stancegraph.server import jars
 
 LOOPBACK = "127.0.0.1"
 USER = "neo4j"
-HEAP_FLAGS = ["-XX:MaxRAMPercentage=20", "-XX:MaxNewSize=256m"]
+HEAP_FLAGS = [
+    *("-XX:MaxRAMPercentage=20", "-XX:InitialRAMPercentage=5", "-XX:MetaspaceSize=256m"),
+    *("-XX:MaxNewSize=256m", "-XX:MaxTenuringThreshold=1"),
+]
 """The JVM reads the machine's memory itself, container limits included. A small young generation
-keeps short-lived objects in memory that is already in use."""
+keeps short-lived objects in memory that is already in use. The rest spares full collections
+while the heap grows, and copying a transaction's state again and again."""
 PAGE_CACHE_SHARE = 0.15
 
 SETTINGS = {

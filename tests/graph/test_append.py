@@ -86,7 +86,7 @@ def imported(files, tmp_path_factory):
         return snapshot(study)
 
 
-@pytest.mark.parametrize(("seed", "batch_rows"), [(0, 50_000), (1, 50_000), (2, 90)])
+@pytest.mark.parametrize(("seed", "batch_rows"), [(0, 50_000), (1, 50_000), (2, 60)])
 def test_any_order_and_batching_gives_the_imported_graph(
     study, files, imported, monkeypatch, seed, batch_rows
 ):
@@ -115,15 +115,15 @@ def test_loading_the_same_records_again_changes_nothing(study, files, imported, 
 def interrupted(study, files, monkeypatch):
     write_difference, calls = difference.write, iter(range(1, 100))
 
-    def fail_in_the_fourth_batch(*arguments):
+    def fail_in_the_fifth_batch(*arguments):
         changed = write_difference(*arguments)
-        if next(calls) == 4:
+        if next(calls) == 5:
             raise KeyboardInterrupt
         return changed
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(append, "BATCH_ROWS", 400)
-        patch.setattr(difference, "write", fail_in_the_fourth_batch)
+        patch.setattr(difference, "write", fail_in_the_fifth_batch)
         study.load(files, keep=["note"])
     return study
 

@@ -1,4 +1,10 @@
 // Delete those of these nodes that nothing refers to any more.
-UNWIND $elements AS element
-MATCH (node) WHERE elementId(node) = element AND NOT EXISTS { (node)--() }
+CALL () {
+  UNWIND $users AS key MATCH (node:User {key: key}) RETURN node
+  UNION
+  UNWIND $tweets AS key MATCH (node:Tweet {key: key}) RETURN node
+  UNION
+  UNWIND $hashtags AS name MATCH (node:Hashtag {name: name}) RETURN node
+}
+WITH node WHERE NOT EXISTS { (node)--() }
 DELETE node

@@ -1,7 +1,6 @@
-// The stored records of these posts. A stub has none.
+// The stored records of these posts. A stub has no `given`.
 UNWIND $keys AS key
 MATCH (tweet:Tweet {key: key})
-WHERE tweet.given IS NOT NULL
 RETURN collect([
   key, tweet.id, tweet.collected, tweet.kind, tweet.text, tweet.created_at.epochMillis, tweet.lang,
   tweet.domains, tweet.given, [name IN $kept | tweet[name]]

@@ -34,8 +34,9 @@ class ColumnMap:
 
     @cached_property
     def layout(self) -> Layout:
-        maps = (self.post, *self.more, self.refusals, dict(enumerate(self.marks)))
-        raw = {name: () for columns in maps for how in columns.values() for name in _sources(how)}
+        used = [how for columns in (self.post, *self.more) for how in columns.values()]
+        used += [*self.refusals.values(), *self.marks]
+        raw = {name: () for how in used for name in _sources(how)}
         fields = {**posts.LAYOUT.fields, **raw}
         return Layout(self.name, fields, list(map(_sources, self.marks)), may_repeat=fields)
 

@@ -208,7 +208,7 @@ def _twint() -> Columns:
     is_turned = is_retweet & ~column("tweet").str.starts_with("RT @")
 
     def turned(then: pl.Expr, otherwise: pl.Expr) -> pl.Expr:
-        return _if(is_turned, then).otherwise(otherwise)
+        return pl.when(is_turned).then(then).otherwise(otherwise)
 
     post_id = turned(value("retweet_id"), column("id"))
     number = post_id.cast(pl.Int64, strict=False)

@@ -1,4 +1,4 @@
-// Write profiles. A field that is null is removed.
+// Change users' handles and profiles. A field that is null is removed.
 UNWIND $rows AS row
 MATCH (user:User {key: row.key})
 SET user += row

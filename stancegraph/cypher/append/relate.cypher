@@ -1,5 +1,0 @@
-// Create relationships of one type, between nodes named by element id.
-UNWIND $rows AS row
-MATCH (start) WHERE elementId(start) = row[0]
-MATCH (end) WHERE elementId(end) = row[1]
-CREATE (start)-[:$($type) {given: row[2]}]->(end)
