@@ -13,7 +13,13 @@ from stancegraph.errors import StancegraphError
 
 SECTIONS = {
     "The main job": [analysis.demo, analysis.run],
-    "Step by step": [analysis.inspect, analysis.load, analysis.train, analysis.stance],
+    "Step by step": [
+        analysis.inspect,
+        analysis.load,
+        analysis.filter_,
+        analysis.train,
+        analysis.stance,
+    ],
     "Getting results out": [results.report, results.export, results.query],
     "Looking after a study": [care.db, care.doctor],
 }

@@ -17,6 +17,7 @@ from stancegraph.steps.workspace import Workspace
 if TYPE_CHECKING:
     import pandas as pd
 
+    from stancegraph.core.filters import Population
     from stancegraph.loaders.seeds import Seeds
     from stancegraph.steps.classifying import Answer
     from stancegraph.steps.doctor import Check
@@ -84,14 +85,29 @@ class Study:
         return main_job.demo(self._workspace, main_job.Job(seed=seed, device=device))
 
     def load(self, files: Files = (), *, keep_partial: bool = False, **reading: Any) -> Loaded:
-        """Add files or folders of posts and follows.
+        """Add files or folders of posts, profiles and follows.
 
-        The reading options are `columns`, `keep`, `platform`, `dates` and `encoding`.
+        The reading options are `columns`, `keep`, `platform`, `dates`, `encoding`, `followers_of`
+        and `followed_by`.
         """
         from stancegraph.loaders.options import ReadOptions
         from stancegraph.steps import loading
 
         return loading.load(self._workspace, _paths(files), ReadOptions(**reading), keep_partial)
+
+    def filter(
+        self, *, clear: bool = False, platform: str | None = None, **filters: Any
+    ) -> Population:
+        """Choose who and what is analysed. Filters replace the earlier ones; none shows those.
+
+        They are `since`, `until`, `languages`, `retweets`, `exclude`, `locations`, `outlets`,
+        `min_outlets`, `max_outlets`, `max_posts_per_day` and `min_posts`.
+        """
+        from stancegraph.steps import filtering
+
+        if clear or filters:
+            return filtering.set_filters(self._workspace, filters, platform)
+        return filtering.current(self._workspace)
 
     def train(
         self, settings: TrainingSettings = DEFAULT_SETTINGS, *, seed: int = 0, device: str = "auto"

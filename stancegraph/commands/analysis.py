@@ -59,12 +59,44 @@ def inspect(files: list[Path], **reading: Any) -> None:
 @click.option("--keep-partial", is_flag=True, help="Accept what an interrupted load had written.")
 @options.shared
 def load(files: list[Path], **reading: Any) -> None:
-    """Add files or folders of posts and follows to the study.
+    """Add files or folders of posts, profiles and follows to the study.
 
     \b
+      stancegraph load tweets.jsonl.gz twitter-archive.zip
       stancegraph load posts.xlsx --column text=Body --column username=Author
     """
     show(options.study().load(files, **reading), summaries.loaded)
+
+
+@click.command("filter")
+@click.option("--since", metavar="DATE", help="Posts from this date on, such as 2024-03-01.")
+@click.option("--until", metavar="DATE", help="Posts up to this date, inclusive.")
+@click.option("--language", "languages", multiple=True, metavar="CODE", help="Posts in it: es, en.")
+@click.option("--retweets/--no-retweets", default=None, help="Count retweets, or leave them out.")
+@click.option("--exclude", type=options.PATH, metavar="FILE", help="Accounts to leave out: bots.")
+@click.option(
+    "--location", "locations", multiple=True, metavar="WORDS", help="Profiles with these words."
+)
+@click.option("--outlets", type=options.PATH, metavar="FILE", help="A list of accounts.")
+@click.option(
+    "--min-outlets", type=int, metavar="N", help="Accounts that follow N or more of them."
+)
+@click.option("--max-outlets", type=int, metavar="N", help="Accounts that follow N or fewer.")
+@click.option("--max-posts-per-day", type=float, metavar="N", help="Accounts that post no more.")
+@click.option("--min-posts", type=int, metavar="N", help="Accounts with N or more posts left.")
+@click.option("--platform", metavar="NAME", help="Of the listed accounts.  [default: the study's]")
+@click.option("--clear", is_flag=True, help="Turn every filter off.")
+@options.shared
+def filter_(**choices: Any) -> None:
+    """Choose who is analysed, without deleting anything.
+
+    The options replace the study's earlier filters. With none, this shows them.
+
+    \b
+      stancegraph filter --language es --location "Santiago Chile" --max-posts-per-day 3
+    """
+    given = {name: value for name, value in choices.items() if value not in (None, ())}
+    show(options.study().filter(**given), summaries.filtered)
 
 
 @click.command()

@@ -61,15 +61,15 @@ reading = _together(
         help="Read FIELD from the column NAME. With no NAME, ignore the field.",
     ),
     click.option("--keep", multiple=True, metavar="NAME", help="Store this column on each post."),
-    click.option(
-        "--platform", metavar="NAME", help="Where the posts are from.  [default: the study's]"
-    ),
+    click.option("--platform", metavar="NAME", help="Of plain tables.  [default: the study's]"),
     click.option(
         "--dates",
         type=click.Choice(["day-first", "month-first"]),
         help="How to read 01/02/2024, if the file doesn't settle it.",
     ),
     click.option("--encoding", metavar="NAME", help="The text encoding.  [default: detected]"),
+    click.option("--followers-of", metavar="ACCOUNT", help="The files list who follows ACCOUNT."),
+    click.option("--followed-by", metavar="ACCOUNT", help="The files list whom ACCOUNT follows."),
 )
 computing = _together(
     click.option("--seed", default=0, show_default=True, help="The random seed."),

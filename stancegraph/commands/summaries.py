@@ -10,6 +10,7 @@ from stancegraph.commands.output import line, table
 
 if TYPE_CHECKING:
     from stancegraph.analytics.shares import Shares
+    from stancegraph.core.filters import Population
     from stancegraph.steps.classifying import Answer
     from stancegraph.steps.inspection import Inspection
     from stancegraph.steps.loading import Loaded
@@ -27,10 +28,28 @@ def loaded(load: Loaded) -> None:
     news = f"Added {load.new_posts:,} posts." if load.new_posts else "Updated the graph."
     line(
         f"{news if load.changed else 'Nothing new to load.'} The study holds {load.posts:,} posts "
-        f"by {load.authors:,} authors, {load.hashtags:,} hashtags and {load.follows:,} follows."
+        f"by {load.authors:,} authors, {load.hashtags:,} hashtags, {load.profiles:,} profiles and "
+        f"{load.follows:,} follows."
     )
     if load.rejected:
         line(f"Records left out: {load.rejected:,}, listed with reasons in {load.rejected_file}")
+
+
+def filtered(chosen: Population) -> None:
+    population(chosen)
+    if chosen.removed:
+        line(
+            "Results from before a change of filters are renewed by `run`, or `train` and `stance`."
+        )
+    else:
+        line(f"No filter is on. All {chosen.posts:,} posts by {chosen.authors:,} authors count.")
+
+
+def population(chosen: Population) -> None:
+    if chosen.removed:
+        rows = [(row.filter, f"{row.posts:,}", f"{row.authors:,}") for row in chosen.removed]
+        table(rows, ["filter", "posts removed", "authors removed"], right=[1, 2])
+        line(f"That leaves {chosen.posts:,} posts by {chosen.authors:,} authors.")
 
 
 def training(trained: Training) -> None:
@@ -57,6 +76,7 @@ def answer(result: Answer) -> None:
 
 def outcome(result: Outcome) -> None:
     loaded(result.loaded)
+    population(result.population)
     training(result.training)
     answer(result.answer)
     line()

@@ -24,12 +24,12 @@ AS_JSON = ("settings", "versions", "timings", "scores")
 @dataclass
 class Run:
     kind: str
-    """load, train, stance or drop."""
+    """load, filter, train, stance or drop."""
     fingerprint: str
     """Of everything that decides the result."""
     settings: dict[str, Any]
     basis: str = ""
-    """What it was computed from: the collection's revision, or a training run's identity."""
+    """What it was computed from: the collection's revision, the population, or a training run."""
     topic: str | None = None
     seed: int | None = None
     versions: dict[str, str] = field(default_factory=dict)
@@ -123,6 +123,18 @@ class History:
         if not self.revision:
             raise StudyError("The study has no posts yet. Run `stancegraph load FILE` first.")
 
+    def filtering(self) -> Run | None:
+        """The latest choice of filters. Its fingerprint is empty if none is on."""
+        return next(reversed(self.of_kind("filter")), None)
+
+    @property
+    def population(self) -> str:
+        """Changes whenever the posts and accounts that analyses see do."""
+        filters = self.filtering()
+        if filters and not filters.complete:
+            return f"unfinished {filters.number}"
+        return self.revision + (filters.fingerprint if filters else "")
+
     def training(self) -> Run:
         """The current training run."""
         self.require_collection()
@@ -131,8 +143,10 @@ class History:
             problem = "The study has no embeddings yet"
         elif not runs[-1].complete:
             problem = "Training was interrupted"
-        elif runs[-1].basis != self.revision:
+        elif not runs[-1].basis.startswith(self.revision):
             problem = "The collection has changed since training"
+        elif runs[-1].basis != self.population:
+            problem = "The filters have changed since training"
         else:
             return runs[-1]
         raise StudyError(f"{problem}. Run `stancegraph train`, then `stancegraph stance`.")

@@ -91,14 +91,10 @@ class _Reading:
         return True
 
     def platform_of_tables(self) -> str:
+        """The exports', if they agree on one."""
         if not self.collection.platform:
-            several = len(self._platforms) > 1
-            is_default = DEFAULT_PLATFORM in self._platforms or not self._platforms
-            self.collection.platform = DEFAULT_PLATFORM if is_default else min(self._platforms)
-            if several:
-                log.info(
-                    "Plain tables count as %s, unless --platform is given", self.collection.platform
-                )
+            do_agree = len(self._platforms) == 1
+            self.collection.platform = min(self._platforms) if do_agree else DEFAULT_PLATFORM
         return self.collection.platform
 
     def warn_of_skipped(self) -> None:

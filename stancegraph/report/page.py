@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from stancegraph import __version__
 from stancegraph.analytics.shares import Shares, shares
+from stancegraph.core.filters import Population
 from stancegraph.core.stances import Stances
 from stancegraph.report import charts
 
@@ -18,6 +19,7 @@ FEWEST_ACCOUNTS = 5
 @dataclass(frozen=True)
 class Facts:
     collection: dict[str, int]
+    population: Population
     training: dict[str, Any]
     seeds: dict[str, tuple[str, int]]
     """For each seed that was used: its usual spelling, and by how many accounts."""

@@ -34,8 +34,8 @@ def check_seeds_occur(workspace: Workspace, topics: list[Topic]) -> None:
     """Spare the user a training run that a misspelt side would waste."""
     history = workspace.history()
     history.require_collection()
-    if not any(run.basis == history.revision for run in history.of_kind("train")):
-        usage = workspace.usage(history.revision)
+    if not any(run.basis == history.population for run in history.of_kind("train")):
+        usage = workspace.usage(history.population)
         for topic in topics if usage.counts.nnz else ():
             locate(topic, usage)
 
@@ -59,7 +59,7 @@ def classify(workspace: Workspace, topics: list[Topic], method: str, drop_others
         check(topics, method)
         wanted = {topic.name: _new_run(topic, method, trained) for topic in topics}
         outdated = [
-            locate(topic, workspace.usage(history.revision))
+            locate(topic, workspace.usage(history.population))
             for topic in topics
             if not _is_done(wanted[topic.name], latest.get(topic.name))
         ]
@@ -90,7 +90,7 @@ def _classify(
     topics: list[SeedColumns],
     wanted: dict[str, runs.Run],
 ) -> None:
-    usage, database = workspace.usage(history.revision), workspace.database()
+    usage, database = workspace.usage(history.population), workspace.database()
     users, hashtags = training.embeddings(workspace, history.training(), usage)
     for seeds in topics:
         name = seeds.topic.name

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from stancegraph.core.filters import Population
 from stancegraph.gnn.settings import TrainingSettings
 from stancegraph.loaders import seeds as seed_loader
 from stancegraph.loaders import sources
 from stancegraph.loaders.options import ReadOptions
-from stancegraph.steps import classifying, loading, reporting, training
+from stancegraph.steps import classifying, filtering, loading, reporting, training
 from stancegraph.steps.workspace import Workspace
 
 
@@ -24,6 +25,7 @@ class Job:
 @dataclass(frozen=True)
 class Outcome:
     loaded: loading.Loaded
+    population: Population
     training: training.Training
     answer: classifying.Answer
     report: Path
@@ -45,10 +47,11 @@ def run(
     workspace.folder.create()
     with workspace.folder.exclusive():
         loaded = loading.load(workspace, paths, options, demo=demo)
+        population = filtering.current(workspace)
         classifying.check_seeds_occur(workspace, topics)
         trained = training.train(workspace, job.settings, job.seed, job.device)
         answer = classifying.classify(workspace, topics, job.method, job.drop_others)
-        return Outcome(loaded, trained, answer, reporting.report(workspace, None))
+        return Outcome(loaded, population, trained, answer, reporting.report(workspace, None))
 
 
 def demo(workspace: Workspace, job: Job) -> Outcome:

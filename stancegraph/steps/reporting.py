@@ -6,6 +6,7 @@ from stancegraph import __version__
 from stancegraph.files import write_text
 from stancegraph.graph import results, runs
 from stancegraph.progress import step
+from stancegraph.steps import filtering
 from stancegraph.steps.exporting import check_folder
 from stancegraph.steps.workspace import Workspace
 
@@ -31,6 +32,7 @@ def report(workspace: Workspace, output: Path | None) -> Path:
             spellings = database.run("read/spellings", names=list(accounts))
             facts = page.Facts(
                 collection=dict(database.run("study/counts")[0]),
+                population=filtering.current(workspace),
                 training={**trained.settings, **trained.scores, "seed": trained.seed},
                 seeds={name: (display, accounts[name]) for name, display in spellings},
                 fingerprint=fingerprint,

@@ -13,6 +13,7 @@ from stancegraph.files import private_folder, replacing
 from stancegraph.gnn.settings import TrainingSettings
 from stancegraph.graph import mark, results, runs
 from stancegraph.progress import step
+from stancegraph.steps import filtering
 from stancegraph.steps.workspace import Workspace
 
 
@@ -42,14 +43,14 @@ def check(seed: int, device: str) -> None:
 def train(workspace: Workspace, settings: TrainingSettings, seed: int, device: str) -> Training:
     check(seed, device)
     with workspace.folder.exclusive():
+        filtering.current(workspace)
         history = workspace.history()
-        history.require_collection()
-        wanted = runs.fingerprint(history.revision, asdict(settings), seed)
+        wanted = runs.fingerprint(history.population, asdict(settings), seed)
         for last in history.of_kind("train")[-1:]:
             is_same = last.fingerprint == wanted and device in ("auto", last.scores["device"])
             if is_same and last.complete and _weights_file(workspace, last).exists():
                 return Training(**last.scores, changed=False)
-        run = runs.Run("train", wanted, asdict(settings), history.revision, seed=seed)
+        run = runs.Run("train", wanted, asdict(settings), history.population, seed=seed)
         _train(workspace, run, settings, seed, device)
         return Training(**run.scores, changed=True)
 
@@ -75,7 +76,7 @@ def _train(
         usage = workspace.usage(run.basis)
     tagging = np.flatnonzero(np.diff(usage.counts.indptr))
     if usage.users.is_empty():
-        raise InputError("The study has follows but no posts. Run `stancegraph load FILE`.")
+        raise InputError("The study has no posts. Run `stancegraph load FILE`.")
     if not len(tagging):
         raise InputError(
             "No post in the study has a hashtag, and embeddings are learnt from those."

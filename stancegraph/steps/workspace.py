@@ -63,11 +63,11 @@ class Workspace:
     def history(self) -> runs.History:
         return runs.History("", []) if self.is_blank() else runs.History.read(self.database())
 
-    def usage(self, revision: str) -> "Usage":
+    def usage(self, population: str) -> "Usage":
         from stancegraph.graph import reader
 
-        if self._usage is None or self._usage[0] != revision:
-            self._usage = revision, reader.usage(self.database())
+        if self._usage is None or self._usage[0] != population:
+            self._usage = population, reader.usage(self.database())
         return self._usage[1]
 
     def disconnect(self) -> None:

@@ -36,7 +36,7 @@ def read_small(source: Source, finder: HeaderFinder) -> list[pl.DataFrame]:
     problems, file = Problems(str(source)), JsonFile(source, None)
     if file.is_json():
         values = file.values(problems)
-        rows = [(line, row if isinstance(row, dict) else {"id": row}) for line, row in values]
+        rows = [(line, row if isinstance(row, dict) else {"listed": row}) for line, row in values]
         batches = [tidied(FlatObjects(finder, file.container).table(rows)[1])]
     else:
         batches = [batch for _, batch in read(source, finder, problems, None)]
