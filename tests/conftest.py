@@ -59,7 +59,7 @@ def town(tmp_path_factory):
 def write(tmp_path):
     def write_file(content, name="posts.csv", encoding="utf-8"):
         path = tmp_path / name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
         return path
 

@@ -82,6 +82,8 @@ class FileReader:
         yield from objects.batches()
         if others:
             yield from self._of_others(flat, others, any_known)
+        if file.variable and not (any_known or others or self.problems.first_rejected):
+            raise NotWantedError
 
     def _has_asked(self, file: JsonFile) -> bool:
         _, first = next(file.values(Problems("")), (0, None))

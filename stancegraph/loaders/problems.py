@@ -36,6 +36,7 @@ class Problems:
 
     def reject(self, line: int, reason: str, record: str) -> None:
         """Note a record that is left out."""
+        reason = encodable(reason[:200])
         with self._lock:
             self.first_rejected = min(self.first_rejected or (line, reason), (line, reason))
             self._held.append((self.file, line, reason, encodable(record[:LONGEST_RECORD])))

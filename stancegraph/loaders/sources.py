@@ -28,6 +28,8 @@ ENCODINGS = [
     *["cp874", "cp932", "gb18030", "cp949", "big5", *(f"cp125{digit}" for digit in range(7))],
 ]
 """Unicode, and the code pages in which Excel saves CSV."""
+ARCHIVE_VIEWER = "Your archive.html"
+"""X's archives come with this page, and a folder of its scripts."""
 MEDIA = ("image/", "video/", "audio/", "font/")
 
 
@@ -161,6 +163,8 @@ def _files_below(top: Path) -> Iterator[Path]:
             for name in folders
             if not _is_clutter(name) and not Path(folder, name, "study.json").exists()
         )
+        if ARCHIVE_VIEWER in files and "assets" in folders:
+            folders.remove("assets")
         paths = (Path(folder, name) for name in sorted(files) if not _is_clutter(name))
         yield from filter(Path.is_file, paths)
 
@@ -181,13 +185,19 @@ def _sources_in(path: Path, named: bool) -> list[Source]:
         return [whole]
     if any(entry.flag_bits & 1 for entry in entries):
         raise InputError(f"{path} is encrypted. Unpack it first.")
-    members = [name for name in members if not any(map(_is_clutter, name.split("/")))]
+    viewers = [name for name in members if name.endswith(ARCHIVE_VIEWER)]
+    assets = tuple(name.replace(ARCHIVE_VIEWER, "assets/") for name in viewers)
+    members = [
+        name
+        for name in members
+        if not (name.startswith(assets) or any(map(_is_clutter, name.split("/"))))
+    ]
     return [Source(path, name, named and len(members) == 1) for name in members]
 
 
 def _is_clutter(name: str) -> bool:
     is_media = (mimetypes.guess_type(name)[0] or "").startswith(MEDIA)
-    return is_media or name.startswith((".", "~$", "__MACOSX"))
+    return is_media or name.startswith((".", "~$", "__MACOSX", "README", ARCHIVE_VIEWER))
 
 
 def _zip(path: Path) -> zipfile.ZipFile:

@@ -8,6 +8,7 @@ import pytest
 from support import snapshot
 
 from stancegraph import InputError, Study, StudyError, cypher
+from stancegraph.core import spool
 from stancegraph.graph import append, difference
 
 AWKWARD = ['"quoted", \\ back', "line\none\ttab", " 🚋 ü ", "'); DETACH DELETE n //", "=1+1", "a;b"]
@@ -94,6 +95,13 @@ def test_any_order_and_batching_gives_the_imported_graph(
     for path in random.Random(seed).sample(files, len(files)):
         study.load(path, **options(path))
     assert snapshot(study) == imported
+
+
+def test_building_in_small_parts_gives_the_same_graph(files, imported, tmp_path, monkeypatch):
+    monkeypatch.setattr(spool, "PART_ROWS", 150)
+    with Study(tmp_path) as study:
+        study.load(files, keep=["note"])
+        assert snapshot(study) == imported
 
 
 def test_appending_to_an_import_gives_the_imported_graph(files, imported, tmp_path):

@@ -7,7 +7,7 @@ from support import build, edges, read
 
 from stancegraph import InputError
 from stancegraph.core.hashtags import fold
-from stancegraph.loaders import dates, entities
+from stancegraph.loaders import dates, entities, formats
 
 
 def found(extract, text):
@@ -171,3 +171,17 @@ def test_other_headers_and_own_columns(write):
         read(path, columns={"username": "Who"}, keep=["lang"])
     with pytest.raises(InputError, match="no field 'body'"):
         read(path, columns={"body": "text"})
+
+
+def test_what_depends_on_a_whole_file_is_settled_across_its_batches(write, monkeypatch):
+    monkeypatch.setattr(formats, "OBJECT_ROWS", 2)
+    days = ["01/02/2024"] * 4 + ["13/02/2024"]
+    path = write("".join(f'{{"username": "a", "text": "hi", "date": "{day}"}}\n' for day in days))
+    tweets = build(path).nodes["Tweet"]
+    assert tweets["created_at"].dt.month().to_list() == [2] * 5
+    assert tweets["key"].str.tail(1).to_list() == ["0", "1", "2", "3", "0"]
+
+
+def test_a_spreadsheets_row_of_totals_is_no_post(write):
+    found = read(write("username,text,likes\ntotal,hello,1\nada,,2\nTotal,,3\n"))
+    assert (found.records.posts.height, found.rejected["line"].item()) == (2, 4)

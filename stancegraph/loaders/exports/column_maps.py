@@ -211,11 +211,14 @@ def _twint() -> Columns:
         return pl.when(is_turned).then(then).otherwise(otherwise)
 
     post_id = turned(value("retweet_id"), column("id"))
-    number = post_id.cast(pl.Int64, strict=False)
+    in_link = _if(~is_turned, column("link").str.extract(TWEET_URL, 2))
+    number = pl.coalesce(post_id.cast(pl.Int64, strict=False), in_link.cast(pl.Int64, strict=False))
     # The other times are in the collector's zone, and `timezone` is often wrong.
     in_id = _if(number > FIRST_TIMED_ID, (number // ID_TICK + ID_EPOCH) // 1000)
     in_unix_time = _if(column("created_at").str.contains(r"^\d+$"), column("created_at"))
-    is_reply = cells.identifier(column("conversation_id")) != cells.identifier(column("id"))
+    is_reply = (value("conversation_id") != column("id")) | column("reply_to").str.contains(
+        "screen_name"
+    )
     # Older versions list the author first, whether or not the post is a reply.
     addressed = cells.items(each("reply_to", "id", "user_id"))
     other = addressed.list.get(

@@ -15,6 +15,7 @@ NESTED = {
     *("user", "retweetedTweet", "quotedTweet", "inReplyToUser", "mentionedUsers", "hashtags"),
     *("outlinks", "links", "entities", "extended_tweet", "retweeted_status", "quoted_status"),
     *("user_mentions", "urls", "referenced_tweets", "author", "mentions", "public_metrics"),
+    *("in_reply_to_user", "note_tweet", "__twarc"),
 }
 """The keys whose values a reader looks into. Parsing the others would only cost time."""
 

@@ -93,7 +93,7 @@ def _is_includes(record: Object) -> bool:
 
 def _is_item(record: Object) -> bool:
     is_v2 = record.keys() & ONLY_IN_V2 or isinstance(record.get("author"), dict)
-    is_whole = "id" in record and ("text" in record or "username" in record)
+    is_whole = "id" in record and record.keys() & {"author_id", "author", "username"}
     return bool(is_v2 and is_whole and not record.keys() & ONLY_IN_TABLES)
 
 

@@ -60,6 +60,8 @@ def read(batch: pl.DataFrame, platform: str, problems: Problems) -> pl.DataFrame
     batch = batch.with_columns(collected=~cells.flag(pl.col("is_context")).fill_null(False))
     for reason, broken in {
         "no usable user_id or username": pl.col("author").is_null(),
+        "a row of totals": pl.col("author").str.contains("(?i)[:@](grand )?(totals?|sum)$")
+        & pl.coalesce("text", "hashtags", "created_at").is_null(),
         f"over {LONGEST_POST:,} bytes long": too_long,
     }.items():
         # Context that is of no use is no loss.

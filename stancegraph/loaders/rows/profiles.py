@@ -60,7 +60,7 @@ def _one_column(rows: Rows) -> dict[str, int] | None:
     filled = [[(n, cell) for n, cell in enumerate(row) if cell.strip()] for row in rows]
     places = {place for row in filled for place, _ in row}
     names = [cell.strip() for row in filled for _, cell in row]
-    if len(places) != 1 or any(re.search(r"[\s,;|]", name) for name in names):
+    if len(places) != 1 or not all(re.fullmatch(r"[\w.:@/+-]+", name) for name in names):
         return None
     has_title = len(names) > 1 and not names[0].isdigit() and "".join(names[1:]).isdigit()
     return None if has_title else {"listed": places.pop()}
@@ -108,6 +108,11 @@ def read(batch: pl.DataFrame, platform: str, problems: Problems) -> pl.DataFrame
         batch = batch.with_columns(cells.marked_as_rounded(batch["user_id"]))
     rows = with_author(batch, platform)
     problems.reject_rows(batch.filter(rows["author"].is_null()), "no usable user_id or username")
+    for name in (name for name, kind in FIELDS.items() if kind == pl.Int64 and name in batch):
+        unclear = cells.present(pl.col(name)).is_not_null() & cells.count(pl.col(name)).is_null()
+        problems.doubt(
+            batch.filter(unclear), name, f"values of {name} are no counts, and are left empty"
+        )
     own = [name for name in batch.columns if name.startswith(KEPT)][:MOST_COLUMNS]
     return rows.drop_nulls("author").select(
         "line",
@@ -165,5 +170,5 @@ def _distinct(columns: list[str]) -> list[str]:
 
 def _property(column: str) -> str:
     """The header as a name that Cypher takes unquoted, and that no result or field has."""
-    name = re.sub(r"\W+", "_", column.removeprefix(KEPT)).strip("_")[:100]
+    name = re.sub(r"\W+", "_", column.removeprefix(KEPT)).strip("_")[:100].lower()
     return f"profile_{name}" if name in FIELDS or re.fullmatch(TAKEN, name) else name

@@ -62,6 +62,7 @@ class HeaderFinder:
     def match(self, row: Sequence[str | None], container: str) -> Header | None:
         names = [plain(name or "") for name in row]
         first_with = {name: position for position, name in reversed(list(enumerate(names)))}
+        exact = {name: position for position, name in reversed(list(enumerate(row)))}
         asked = {**self.columns, **{KEPT + name: name for name in self.keep}}
         as_asked = {
             field: first_with[plain(name)]
@@ -69,7 +70,7 @@ class HeaderFinder:
             if name and plain(name) in first_with
         }
         for layout in self.layouts:
-            positions = self._positions(layout, first_with, as_asked)
+            positions = self._positions(layout, first_with, exact, as_asked)
             if layout.is_literal:
                 positions = {RAW + name: place for place, name in enumerate(row) if name}
             found = {KEPT if field.startswith(KEPT) else field for field in positions}
@@ -88,10 +89,14 @@ class HeaderFinder:
 
     def guess(self, rows: Rows, container: str) -> tuple[int, Header] | None:
         """For a file with no header: how many rows lie above the table, and its columns."""
-        for layout in self.layouts:
-            for above, row in enumerate(rows[:ROWS_ABOVE_HEADER] if layout.unheaded else ()):
-                if layout.unheaded and any(row) and (positions := layout.unheaded(rows[above:])):
+        for above, row in enumerate(rows[:ROWS_ABOVE_HEADER]):
+            filled = [cell for cell in row if cell.strip()]
+            for layout in self.layouts if filled else ():
+                if layout.unheaded and (positions := layout.unheaded(rows[above:])):
                     return above, Header(layout, container, positions, set())
+            # Titles and comments can lie above. A header that says something else cannot.
+            if len(filled) > 1 and not filled[0].startswith(("#", "%")):
+                break
         return None
 
     def refusal(self, rows: Iterable[Sequence[str | None]]) -> UnrecognisedError:
@@ -108,7 +113,11 @@ class HeaderFinder:
         return UnrecognisedError(f"{self.file} has the columns {shown}. {needs}")
 
     def _positions(
-        self, layout: Layout, first_with: dict[str, int], as_asked: dict[str, int]
+        self,
+        layout: Layout,
+        first_with: dict[str, int],
+        exact: dict[str | None, int],
+        as_asked: dict[str, int],
     ) -> dict[str, int]:
         positions = {
             field: position
@@ -118,9 +127,12 @@ class HeaderFinder:
         # A column that the user has given to one field is not also another's.
         taken = {plain(name) for name in self.columns.values()}
         for field, others in layout.fields.items():
-            for name in map(plain, [field, *others] if self.columns.get(field) != "" else ()):
+            for header in (
+                [field.removeprefix(RAW), *others] if self.columns.get(field) != "" else ()
+            ):
+                name = plain(header)
                 if name in first_with and (name not in taken or field.startswith(RAW)):
-                    positions.setdefault(field, first_with[name])
+                    positions.setdefault(field, exact.get(header, first_with[name]))
         return positions
 
     def _refuse_twins(

@@ -21,7 +21,7 @@ START_BYTES = 1 << 16
 WINDOW = 1 << 18
 ASSIGNMENT = re.compile(r"\s*(?:var )?([A-Za-z_][\w.]*) ?=\s*(?=[\[{])")
 """X's archives hold their JSON in JavaScript files."""
-OPENING = re.compile(r"""\s*(\[\s*)*\{\s*(["'}]|$)|\s*\[\s*\]\s*$""")
+OPENING = re.compile(r"""\s*((#|//|```).*\n\s*)*(\[\s*)*\{\s*(["'}]|$)|\s*\[\s*\]\s*$""")
 PUNCTUATION = re.compile(r"[\s\ufeff\x00\[\],;]*")
 UNDECODED = re.compile("[\udc80-\udcff]")
 
