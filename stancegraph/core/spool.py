@@ -9,8 +9,8 @@ from typing import IO
 
 import polars as pl
 
-PART_ROWS = 250_000
-PART_BYTES = 128 << 20
+PART_ROWS = 150_000
+PART_BYTES = 64 << 20
 
 
 class Spool:

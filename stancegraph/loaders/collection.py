@@ -1,8 +1,10 @@
 """Read a user's files into one collection of records, a batch at a time."""
 
+import gc
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 import polars as pl
@@ -45,7 +47,7 @@ def read(sources: list[Source], options: ReadOptions, is_part: bool = False) -> 
     """`is_part` says that the user named more, so these needn't hold a table or every column."""
     if unknown := [name for name in options.columns if name not in FIELDS]:
         raise InputError(f"There is no field {unknown[0]!r}. The fields are {', '.join(FIELDS)}.")
-    with step("Reading files") as report:
+    with step("Reading files") as report, _seldom_collecting_garbage():
         reading = _Reading(options, report)
         # The smallest tables are the cheapest to begin twice, and the last needn't be.
         *first, last = sorted(sources, key=lambda source: source.path.stat().st_size)
@@ -134,6 +136,17 @@ class _Reading:
         for records in parts:
             self.collection.records.add(records)
             self.collection.records.aliases.add(_ids_as_handles(records))
+
+
+@contextmanager
+def _seldom_collecting_garbage() -> Iterator[None]:
+    """Decoded JSON has no cycles, and looking for them would take as long as decoding it."""
+    usual = gc.get_threshold()
+    gc.set_threshold(1_000_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _nothing_in(source: Source, problems: Problems) -> UnrecognisedError:

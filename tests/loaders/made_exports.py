@@ -261,7 +261,9 @@ def rtweet(post):
         "mentions_user_id": " ".join(f"x{other.user}" for other in named(post)) or "NA",
         **cells("retweet_", ADA, post is BO),
         **cells("quoted_", ADA, post is CY),
-        "description": BIO, "location": PLACE, "followers_count": 5,
+        "description": BIO,
+        "location": PLACE,
+        "followers_count": 5,
     }
 
 
@@ -299,7 +301,9 @@ def minet(post):
         "to_tweetid": of(post, "replied_to", ADA.id),
         "user_id": post.user,
         "user_name": "Not The Handle",
-        "user_description": BIO, "user_location": PLACE, "user_followers": 5,
+        "user_description": BIO,
+        "user_location": PLACE,
+        "user_followers": 5,
         "match_query": 1,
         "retweeted_id": of(post, "retweeted", ADA.id),
         "quoted_id": of(post, "quoted", ADA.id),

@@ -137,11 +137,18 @@ COUNTS = [
 # row, and in these three files gives a retweet its own hashtags though its original is there.
 CORRECTED = {
     "minet/2023-05-02_tweets_Erbschaftssteuer.csv": {
-        "posts": 388, "authors": 316, "embedded_only": 5, "tag_uses": 68,
-        "replies": 174, "tag_uses_via_retweets": 156,
+        "posts": 388,
+        "authors": 316,
+        "embedded_only": 5,
+        "tag_uses": 68,
+        "replies": 174,
+        "tag_uses_via_retweets": 156,
     },
     "minet/extra/2023-05-02_tweets_WienerZeitung.csv": {
-        "posts": 414, "authors": 299, "embedded_only": 9, "tag_uses": 241,
+        "posts": 414,
+        "authors": 299,
+        "embedded_only": 9,
+        "tag_uses": 241,
         "tag_uses_via_retweets": 427,
     },
     "rtweet/csv_data.tweets.csv": {"tag_uses_via_retweets": 48},

@@ -53,7 +53,10 @@ TWARC_CSV = ColumnMap(
         "replied_to_user_id": _if(
             _referenced("replied_to").is_not_null(), column("in_reply_to_user_id")
         ),
-        "replied_to_username": "in_reply_to_username",
+        "replied_to_username": _if(
+            _referenced("replied_to").is_not_null(),
+            column("in_reply_to_user.username|in_reply_to_username"),
+        ),
         "is_context": column("type").is_in(["retweeted", "quoted", "replied_to"]),
         "bio": column("author.description").str.replace_all(r"\n", "\n", literal=True),
         "followers_count": "author.public_metrics.followers_count",

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 import polars as pl
@@ -87,11 +86,9 @@ class Found:
     def take(self) -> Iterator[tuple[Kind, pl.DataFrame]]:
         for kind, rows in self._rows.items():
             if rows:
-                names = dict.fromkeys(chain.from_iterable(set(map(tuple, rows))))
-                columns = [
-                    texts(name, [row.get(name) for row in rows])
-                    for name in sorted(names.keys() - {"line"})
-                ]
+                names = sorted(set().union(*rows) - {"line"})
+                values = zip(*[list(map(row.get, names)) for row in rows], strict=True)
+                columns = map(texts, names, values)
                 lines = pl.Series("line", [row["line"] for row in rows])
                 yield kind, pl.DataFrame([*columns, lines])
                 rows.clear()

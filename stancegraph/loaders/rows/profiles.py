@@ -11,7 +11,10 @@ from stancegraph.loaders.problems import Problems, UnrecognisedError
 from stancegraph.loaders.rows.batch import with_fields
 from stancegraph.loaders.tables.header import Layout, Rows
 
-AUTHOR = {"user_id": ["author_id"], "username": ["screen_name", "handle"]}
+AUTHOR = {
+    "user_id": ["author_id"],
+    "username": ["screen_name", "handle", "user_screen_name", "author_username"],
+}
 _OWNERS = ("", "user_", "author_")
 BESIDE_POSTS = {
     name: [owner + header for owner in _OWNERS for header in (name, *others)]

@@ -33,18 +33,24 @@ class FlatObjects:
         return header, pl.DataFrame([*columns, pl.Series("line", [line for line, _ in objects])])
 
 
-def texts(field: str, values: list[Any]) -> pl.Series:
+def texts(field: str, values: Sequence[Any]) -> pl.Series:
     """Values of any type as a column of text. An export's own columns keep their nesting."""
     try:
         return pl.Series(field, values, pl.String)
     except (TypeError, UnicodeError):
         nested = json.dumps if field.startswith(RAW) else _words
-        return pl.Series(field, [_text(value, nested) for value in values], pl.String)
+        cells = [
+            None
+            if value is None
+            else str(value)
+            if isinstance(value, int)
+            else _text(value, nested)
+            for value in values
+        ]
+        return pl.Series(field, cells, pl.String)
 
 
-def _text(value: Any, nested: Any) -> str | None:
-    if value is None or isinstance(value, int):
-        return None if value is None else str(value)
+def _text(value: Any, nested: Any) -> str:
     return encodable(nested(value) if isinstance(value, list | dict) else str(value))
 
 

@@ -37,7 +37,8 @@ class JsonFile:
     def __init__(self, source: Source, encoding: str | None) -> None:
         self._source = source
         with source.open(may_be_cut=True) as binary:
-            head = binary.read(START_BYTES)
+            # A page of tweets is one long line, which has to be seen to end.
+            head = binary.read(START_BYTES) + binary.readline(LONGEST_VALUE // 8)
         self._encoding = encoding or json.detect_encoding(head)
         self._start = head.decode(self._encoding, errors="replace").lstrip("\ufeff")
         assignment = ASSIGNMENT.match(self._start)
