@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from stancegraph.core.profiles import ALIASES, PROFILES, latest_aliases, latest_fields
+from stancegraph.core.profiles import ALIASES, PROFILES, latest_aliases
 from stancegraph.core.spool import Spool, Tally
 
 LIST = "\x1f"
@@ -54,12 +54,12 @@ class Records:
 
 
 class Gathered:
-    """Any number of records. Posts and follows are spooled; memory holds an entry per account."""
+    """Any number of records. All are spooled but the aliases, which every step looks up."""
 
     def __init__(self, *parts: Records) -> None:
         self.posts, self.follows = Spool(POSTS.to_frame()), Spool(FOLLOWS.to_frame())
         self.aliases = Tally(ALIASES.to_frame(), latest_aliases)
-        self.profiles = Tally(PROFILES.to_frame(), latest_fields)
+        self.profiles = Spool(PROFILES.to_frame())
         for part in parts:
             self.add(part)
 

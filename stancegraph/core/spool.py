@@ -1,6 +1,5 @@
 """Rows that may not fit in memory."""
 
-import math
 import os
 import tempfile
 import weakref
@@ -46,6 +45,10 @@ class Spool:
     def columns(self) -> list[str]:
         return self._empty.columns
 
+    @property
+    def part_count(self) -> int:
+        return len(self._stored) + 1
+
     def cleared(self) -> "Spool":
         return Spool(self._empty)
 
@@ -61,19 +64,23 @@ class Spool:
 
     def regrouped(self, by: Callable[[pl.DataFrame], pl.Series]) -> Iterator[pl.DataFrame]:
         """Parts such that rows with the same value are in the same one."""
-        if not self._stored:
-            yield self._last_part()
+        count = self.part_count
+        return self.split(lambda part: by(part).hash() % count, count)
+
+    def split(self, by: Callable[[pl.DataFrame], pl.Series], count: int) -> Iterator[pl.DataFrame]:
+        """The rows that `by` numbers 0, then those that it numbers 1, and so on."""
+        if count == 1:
+            yield self.whole()
             return
-        count = max(len(self._stored) + 1, math.ceil(self.height / PART_ROWS))
         shelf = _Shelf()
         places: list[list[tuple[int, int]]] = [[] for _ in range(count)]
         for part in self.parts():
-            numbered = part.with_columns(group=by(part).hash() % count)
+            numbered = part.with_columns(group=by(part))
             groups = numbered.partition_by("group", include_key=False, as_dict=True)
             for (group,), rows in groups.items():
                 places[group].append(shelf.put(rows))
-        for group_places in filter(None, places):
-            yield pl.concat(shelf.get(place) for place in group_places)
+        for group_places in places:
+            yield pl.concat([self._empty, *map(shelf.get, group_places)])
 
     def _last_part(self) -> pl.DataFrame:
         self._pending = [pl.concat([self._empty, *self._pending], how="diagonal", rechunk=True)]

@@ -49,6 +49,7 @@ def with_profiles(
     """Add a column for each field that some user has, and `given`."""
     if profiles.is_empty():
         return users
+    profiles = latest_fields(profiles)
     profiles = profiles.with_columns(key=resolve(profiles["account"], owners))
     values = latest_fields(profiles.with_columns(account="key")).pivot(
         "field", index="key", values="value", sort_columns=True

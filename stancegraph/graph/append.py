@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 import polars as pl
 
 from stancegraph.core.posts import Gathered, Records
+from stancegraph.core.profiles import latest_fields
 from stancegraph.core.spool import Spool
 from stancegraph.cypher.runner import Database, Transaction
 from stancegraph.graph import difference, duplicates, mark
@@ -22,8 +23,8 @@ BATCH_ROWS = 10_000
 
 def plan(database: Database, records: Gathered, kept: list[str]) -> Gathered:
     """The records that add anything. Finds clashing ids before anything is written."""
-    planned = Gathered(Records(aliases=records.aliases.whole(), profiles=records.profiles.whole()))
-    planned.follows = records.follows
+    planned = Gathered(Records(aliases=records.aliases.whole()))
+    planned.follows, planned.profiles = records.follows, records.profiles
     with database.transaction() as transaction:
         stored = Stored(transaction, kept)
         for batch in _slices(duplicates.merge(records.posts).parts()):
@@ -47,7 +48,10 @@ def write(
     # Handles before their mentions, and originals before their retweets, spare rewriting.
     tables = {
         "aliases": [planned.aliases.whole()],
-        "profiles": [planned.profiles.whole().sort("account")],
+        "profiles": (
+            latest_fields(part).sort("account")
+            for part in planned.profiles.regrouped(lambda part: part["account"])
+        ),
         "posts": (part.sort("created_at", "key") for part in planned.posts.parts()),
         "follows": (part.unique().sort(pl.all()) for part in planned.follows.parts()),
     }

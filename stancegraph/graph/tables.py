@@ -1,7 +1,7 @@
 """The one step from records to deduplicated nodes and relationships. Writers only write these.
 
-Posts pass through a part at a time. Memory holds the accounts, the hashtags, their pairs, and a
-line for each post that another refers to.
+Posts pass through a part at a time. Memory holds the names of accounts and hashtags, their pairs,
+and a line for each post that another refers to.
 """
 
 from collections import defaultdict
@@ -36,7 +36,7 @@ class Tables:
 
 
 def stream(records: Gathered, elsewhere: pl.DataFrame | None = None) -> Iterator[Tables]:
-    """The tables in parts, with rows numbered across them. Only Tweet nodes come in several.
+    """The tables in parts, with rows numbered across them. A label's parts come together.
 
     `elsewhere` holds merged posts that the records refer to, whose own nodes aren't wanted.
     """
@@ -48,7 +48,8 @@ def stream(records: Gathered, elsewhere: pl.DataFrame | None = None) -> Iterator
     yield Tables({"Tweet": stubs.select("key", id=name_in(pl.col("key")), collected=False)})
     for follows in records.follows.regrouped(lambda part: builder.users_meant(part["follower"])):
         yield builder.of_follows(follows)
-    yield builder.totals(aliases, records.profiles.whole())
+    yield from builder.of_users(aliases, records.profiles)
+    yield builder.totals(aliases)
 
 
 def build(records: Gathered, elsewhere: pl.DataFrame | None = None) -> Tables:
@@ -150,18 +151,29 @@ class _Builder:
         rows = keys.select("start", "end", pl.when(~is_plain).then("given"))
         return Tables(relationships={"FOLLOWS": rows})
 
-    def totals(self, aliases: pl.DataFrame, profiles: pl.DataFrame) -> Tables:
-        self._user_numbers(aliases["account"], profiles["account"].unique())
+    def of_users(self, aliases: pl.DataFrame, profiles: Spool) -> Iterator[Tables]:
+        """After the posts and follows, which name most of them."""
+        self._user_numbers(aliases["account"])
+        for part in profiles.parts(["account"]):
+            self._user_numbers(part["account"].unique())
         counts = pl.zeros(len(self._users.names), pl.Int64, eager=True)
         users = (
             accounts.describe(self._users.names, aliases)
             .with_columns(posts=counts.scatter(*self._post_counts.whole()))
             .with_columns(author=pl.col("posts") > 0)
         )
+        size = users.height // profiles.part_count + 1
+        groups = profiles.split(
+            lambda part: self._user_numbers(part["account"])[0] // size, profiles.part_count
+        )
+        for number, group in enumerate(groups):
+            some = users.slice(number * size, size)
+            yield Tables({"User": accounts.with_profiles(some, group, self._owners)})
+
+    def totals(self, aliases: pl.DataFrame) -> Tables:
         hashtags = hashtag_nodes(self._spellings.whole().rename({"count": "spelling_counts"}))
         return Tables(
             {
-                "User": accounts.with_profiles(users, profiles, self._owners),
                 "Hashtag": self._hashtags.names.to_frame().join(
                     hashtags, on="name", maintain_order="left"
                 ),

@@ -17,6 +17,8 @@ _WORD = (
 _URL = r"(?:[hH][tT][tT][pP][sS]?://|www\.)[!-~]+"
 TWEET_URL = r"(?:^|[/.])(?:twitter|x)\.com/(\w+|i/web)/status(?:es)?/(\d+)"
 """Gives the author's handle and the id."""
+SITE_SIGN = r"://(?:[^t]|t[^.]|t\.[^c]|t\.co[^/])|www\."
+"""Any address but one of t.co, which most of Twitter's texts have and which names no site."""
 _TWITTER_HANDLE = r"[A-Za-z0-9_]+"
 _OTHER_HANDLE = r"[\w.-]*\w(?:@[\w.-]*\w)?"
 

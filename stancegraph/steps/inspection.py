@@ -41,13 +41,13 @@ def inspect(paths: Iterable[str | Path], options: ReadOptions) -> Inspection:
                 tweets = part.nodes["Tweet"]
                 counts.update(_of_posts(tweets, part.relationships["TAGS"]["start"] - first))
                 first += tweets.height
+            if (users := part.nodes.get("User")) is not None:
+                counts["authors"] += users.filter("author").height
+                counts["profiles"] += users["given"].count() if "given" in users else 0
+            counts["hashtags"] += len(part.nodes.get("Hashtag", ()))
             counts["follows"] += len(part.relationships.get("FOLLOWS", ()))
-    users = part.nodes["User"]
     return Inspection(
         format=", ".join(sorted({name for names in read.formats.values() for name in names})),
-        authors=users.filter("author").height,
-        hashtags=part.nodes["Hashtag"].height,
-        profiles=users["given"].count() if "given" in users else 0,
         **counts,
     )
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 import polars as pl
 
@@ -35,33 +35,34 @@ class Found:
         self.line = 0
         self.now: Any = None
         """When the record's profiles were seen: by default, at the time of its first post."""
+        self.profiled: set[str] = set()
+        """The accounts whose profiles this record has already given."""
         self.kept: set[str] = set()
         self._problems, self._keep = problems, keep
-        self._rows: dict[Kind, list[Object]] = {"posts": [], "profiles": [], "follows": []}
+        self._rows: list[tuple[Kind, Object]] = []
 
-    def __len__(self) -> int:
-        return sum(map(len, self._rows.values()))
+    @property
+    def count(self) -> int:
+        return len(self._rows)
 
     def post(self, source: Object, is_context: bool, **fields: Any) -> None:
         if not fields["id"]:
             raise UnusableError("a post with no id")
         self.now = self.now or fields["created_at"]
-        fields["line"], fields["is_context"] = self.line, "1" if is_context else None
+        fields["is_context"] = "1" if is_context else None
         for name in self._keep:
             if (value := source.get(name, at(source, *name.split(".")))) is not None:
                 fields[KEPT + name] = value
                 self.kept.add(KEPT + name)
-        self._rows["posts"].append(fields)
+        self._add("posts", fields)
 
     def account(self, **fields: Any) -> None:
         if fields["user_id"] or fields.get("username"):
-            fields["line"], fields["seen"] = self.line, self.now
-            self._rows["profiles"].append(fields)
+            fields["seen"] = self.now
+            self._add("profiles", fields)
 
     def follow(self, follower: str, followee: str) -> None:
-        self._rows["follows"].append(
-            {"follower": follower, "followee": followee, "line": self.line}
-        )
+        self._add("follows", {"follower": follower, "followee": followee})
 
     def notice(self) -> None:
         self._problems.notices += 1
@@ -69,7 +70,7 @@ class Found:
     def each(self, read: Callable[..., None], items: Iterable[Any], *more: Any) -> None:
         """Call `read(item, self, *more)`, so that one bad item costs nothing but itself."""
         for item in items:
-            lengths = [len(rows) for rows in self._rows.values()]
+            count = len(self._rows)
             try:
                 read(item, self, *more)
                 continue
@@ -79,19 +80,21 @@ class Found:
                 reason = f"{error} is missing"
             except (TypeError, AttributeError, ValueError, IndexError, RecursionError):
                 reason = "a field is not of the kind that this format has"
-            for rows, length in zip(self._rows.values(), lengths, strict=True):
-                del rows[length:]
+            del self._rows[count:]
             self._problems.reject(self.line, reason, as_text(item))
 
     def take(self) -> Iterator[tuple[Kind, pl.DataFrame]]:
-        for kind, rows in self._rows.items():
-            if rows:
+        held, self._rows = self._rows, []
+        for kind in get_args(Kind):
+            if rows := [row for its_kind, row in held if its_kind == kind]:
                 names = sorted(set().union(*rows) - {"line"})
                 values = zip(*[list(map(row.get, names)) for row in rows], strict=True)
-                columns = map(texts, names, values)
                 lines = pl.Series("line", [row["line"] for row in rows])
-                yield kind, pl.DataFrame([*columns, lines])
-                rows.clear()
+                yield kind, pl.DataFrame([*map(texts, names, values), lines])
+
+    def _add(self, kind: Kind, fields: Object) -> None:
+        fields["line"] = self.line
+        self._rows.append((kind, fields))
 
 
 def at(value: Any, *keys: str) -> Any:

@@ -26,7 +26,10 @@ class Objects:
     ) -> None:
         self._found = [(reader, Found(problems, keep)) for reader in readers]
         self._container = container
-        self.rows_held = 0
+
+    @property
+    def rows_held(self) -> int:
+        return sum([found.count for _, found in self._found])
 
     def read(self, line: int, record: Any) -> bool:
         """Returns whether a reader knew the record."""
@@ -36,14 +39,12 @@ class Objects:
                     continue
             except RecursionError:
                 return False
-            found.line, found.now, before = line, None, len(found)
+            found.line, found.now, found.profiled = line, None, set()
             found.each(reader.read, [record])
-            self.rows_held += len(found) - before
             return True
         return False
 
     def batches(self) -> Iterator[Batch]:
-        self.rows_held = 0
         for reader, found in self._found:
             for kind, rows in found.take():
                 name = f"{reader.name} ({self._container})"

@@ -42,7 +42,8 @@ def _tweet(tweet: Object, found: Found, is_context: bool = False) -> None:
         **mentions(entities.get("mentions"), "id", "username"),
     )
     for user in (author, tweet.get("in_reply_to_user"), *(entities.get("mentions") or ())):
-        if user and "name" in user:
+        if user and "name" in user and user.get("id") not in found.profiled:
+            found.profiled.add(user.get("id"))
             _user(user, found)
     found.each(_tweet, [other for other in references if "text" in other], True)
 

@@ -135,13 +135,16 @@ def _lists(batch: pl.DataFrame, platform: str) -> dict[str, pl.Series]:
     unlisted = pl.when(pl.col("tags").is_null()).then(text)
     batch = batch.with_columns(text=shown).with_columns(prose=entities.prose(unlisted))
 
-    def read(column: str, items: Callable[[pl.Expr], pl.Expr], sign: str = "") -> pl.Series:
-        # List operations cost as much on an empty row as on a full one, and most are empty.
-        rows = batch[column].str.contains(sign).arg_true()
-        if rows.is_empty():
-            return batch[column].clear(batch.height)
-        lists = batch.select(column)[rows].select(cells.joined(items(pl.col(column))))
-        return batch[column].clear(batch.height).scatter(rows, lists.to_series())
+    def first_of(*ways: tuple[str, str, Callable[[pl.Expr], pl.Expr]]) -> pl.Series:
+        """Each way is a column, a sign that a cell has items, and how to get them."""
+        found = batch["text"].clear(batch.height)
+        for column, sign, items in ways:
+            # List operations cost as much on an empty row as on a full one, and most are empty.
+            rows = (found.is_null() & batch[column].str.contains(sign)).arg_true()
+            if len(rows):
+                lists = batch.select(column)[rows].select(cells.joined(items(pl.col(column))))
+                found.scatter(rows, lists.to_series())
+        return found
 
     def listed_tags(cell: pl.Expr) -> pl.Expr:
         items = cells.items(cell.str.replace_all("[#\uff03]", " #"))
@@ -161,14 +164,19 @@ def _lists(batch: pl.DataFrame, platform: str) -> dict[str, pl.Series]:
         return entities.mentions(prose, platform).list.eval(cells.handle_key(platform, item))
 
     return {
-        "tags": read("tags", exact_tags, ".")
-        .fill_null(read("hashtags", listed_tags))
-        .fill_null(read("prose", entities.hashtags, "#")),
-        "mentions": read("mentioned_user_ids", listed_mentions)
-        .fill_null(read("mentioned_usernames", listed_handles))
-        .fill_null(read("prose", mentions, "@")),
-        "domains": read("urls", lambda cell: entities.domains(cells.items(cell))).fill_null(
-            read("text", lambda shown: entities.domains(entities.urls(shown)), r"://|www\.")
+        "tags": first_of(
+            ("tags", f"[^{LIST}]", exact_tags),
+            ("hashtags", "", listed_tags),
+            ("prose", "#", entities.hashtags),
+        ),
+        "mentions": first_of(
+            ("mentioned_user_ids", "", listed_mentions),
+            ("mentioned_usernames", "", listed_handles),
+            ("prose", "@", mentions),
+        ),
+        "domains": first_of(
+            ("urls", "", lambda cell: entities.domains(cells.items(cell))),
+            ("text", entities.SITE_SIGN, lambda shown: entities.domains(entities.urls(shown))),
         ),
     }
 
