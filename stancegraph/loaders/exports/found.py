@@ -35,7 +35,7 @@ class Found:
         self.line = 0
         self.now: Any = None
         """When the record's profiles were seen: by default, at the time of its first post."""
-        self.profiled: set[str] = set()
+        self.profiled: set[Any] = set()
         """The accounts whose profiles this record has already given."""
         self.kept: set[str] = set()
         self._problems, self._keep = problems, keep
