@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from stancegraph import __version__
-from stancegraph.commands import analysis, care, options, results
+from stancegraph.commands import analysis, care, judging, options, results
 from stancegraph.errors import StancegraphError
 
 SECTIONS = {
@@ -20,6 +20,7 @@ SECTIONS = {
         analysis.train,
         analysis.stance,
     ],
+    "Going further": [judging.evaluate, judging.similar],
     "Getting results out": [results.report, results.export, results.query],
     "Looking after a study": [care.db, care.doctor],
 }

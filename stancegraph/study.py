@@ -17,13 +17,16 @@ from stancegraph.steps.workspace import Workspace
 if TYPE_CHECKING:
     import pandas as pd
 
+    from stancegraph.core.evaluation import Evaluation
     from stancegraph.core.filters import Population
+    from stancegraph.loaders.labels import Labels
     from stancegraph.loaders.seeds import Seeds
     from stancegraph.steps.classifying import Answer
     from stancegraph.steps.doctor import Check
     from stancegraph.steps.inspection import Inspection
     from stancegraph.steps.loading import Loaded
     from stancegraph.steps.main_job import Outcome
+    from stancegraph.steps.similar_users import Similar
     from stancegraph.steps.training import Training
 
 Files = str | Path | Sequence[str | Path]
@@ -126,6 +129,33 @@ class Study:
 
         topics = [] if seeds is None else seed_loader.read(seeds)
         return classifying.classify(self._workspace, topics, method, drop_others)
+
+    def similar(self, via: str = "retweets", *, device: str = "auto") -> Similar:
+        """Link each user to her 20 most similar by PathSim, along `retweets` or `replies`."""
+        from stancegraph.steps import similar_users
+
+        return similar_users.find(self._workspace, via, device)
+
+    def evaluate(
+        self,
+        output: str | Path | None = None,
+        *,
+        full: bool = False,
+        folds: int | None = None,
+        truth: Labels | None = None,
+        seed: int = 0,
+        device: str = "auto",
+    ) -> Evaluation:
+        """Score the study's method beside others, on hidden posts or on the labels in `truth`."""
+        from stancegraph.steps import evaluating, exporting
+
+        if output is not None:
+            exporting.check_destination(Path(output), ".json", ".tex")
+        request = evaluating.Request(full, folds, truth, seed, device)
+        result = evaluating.evaluate(self._workspace, request)
+        if output is not None:
+            exporting.write_evaluation(result, Path(output))
+        return result
 
     def report(self, output: str | Path | None = None) -> Path:
         """Write the report, by default to `report.html` in the study."""

@@ -20,24 +20,32 @@ def classify(
 ) -> Stances:
     listed = seeds.listed()
     affinities = users.astype(np.float64) @ hashtags[listed].astype(np.float64).T
-    scores = side_scores(affinities, [np.isin(listed, columns) for columns in seeds.sides])
-    evidence = _evidence(counts, np.concatenate(seeds.sides))
-    scores[evidence == 0] = 0
+    scores, amounts = topic_scores(affinities, seeds), evidence(counts, seeds)
+    scores[amounts == 0] = 0
 
     # The scores are no probabilities. Scaling them to sum to 1 keeps their order, and no more.
     totals = scores.sum(axis=1, keepdims=True)
     even = np.full_like(scores, 1 / len(seeds.sides))
     probabilities = np.divide(scores, totals, out=even, where=totals > 0)
-    second, first = np.sort(scores, axis=1)[:, -2:].T
     likeliest = np.array(list(seeds.topic.sides))[scores.argmax(axis=1)]
     return Stances(
         seeds.topic,
-        stance=np.where(first - second > TIE, likeliest, UNDECIDED),
+        stance=np.where(is_decided(scores), likeliest, UNDECIDED),
         probabilities=probabilities,
         affinities=scores,
         silent=counts[:, listed].sum(axis=1) == 0,
-        evidence=evidence,
+        evidence=amounts,
     )
+
+
+def topic_scores(affinities: NDArray[np.float64], seeds: SeedColumns) -> NDArray[np.float64]:
+    """From affinities for the seeds, in the order in which they are listed."""
+    return side_scores(affinities, [np.isin(seeds.listed(), columns) for columns in seeds.sides])
+
+
+def is_decided(scores: NDArray[np.float64]) -> NDArray[np.bool_]:
+    second, first = np.sort(scores, axis=1)[:, -2:].T
+    return first - second > TIE
 
 
 def side_scores(
@@ -50,9 +58,9 @@ def side_scores(
     return np.column_stack([scaled[:, side].mean(axis=1) for side in sides])
 
 
-def _evidence(counts: csr_array, seed_columns: NDArray[np.int64]) -> NDArray[np.int64]:
+def evidence(counts: csr_array, seeds: SeedColumns) -> NDArray[np.int64]:
     """With no path to a seed, a user's affinity for it is whatever the random start left."""
     _, component = connected_components(block_array([[None, counts], [counts.T, None]]))
     of_users, of_hashtags = np.split(component, [counts.shape[0]])
-    connected = np.isin(of_users, of_hashtags[seed_columns])
+    connected = np.isin(of_users, of_hashtags[np.concatenate(seeds.sides)])
     return np.where(connected, counts.sum(axis=1), 0).astype(np.int64)

@@ -7,7 +7,6 @@ import click
 
 from stancegraph.commands import options, summaries
 from stancegraph.commands.output import line, show
-from stancegraph.gnn.settings import TrainingSettings
 
 SEEDS_HELP = "A table with hashtag, side and optionally topic."
 
@@ -34,14 +33,13 @@ def demo(seed: int, device: str) -> None:
 @options.model
 @options.computing
 @options.shared
-def run(files: list[Path], embedding_size: int, layer_count: int, **choices: Any) -> None:
+def run(files: list[Path], **choices: Any) -> None:
     """Load, train, classify and report, redoing only what is out of date.
 
     \b
       stancegraph run posts.csv follows.csv --seeds seeds.csv
     """
-    settings = TrainingSettings(embedding_size, layer_count)
-    show(options.study().run(files, settings=settings, **choices), summaries.outcome)
+    show(options.study().run(files, **options.with_settings(choices)), summaries.outcome)
 
 
 @click.command()
@@ -103,10 +101,9 @@ def filter_(**choices: Any) -> None:
 @options.model
 @options.computing
 @options.shared
-def train(embedding_size: int, layer_count: int, seed: int, device: str) -> None:
+def train(**choices: Any) -> None:
     """Learn user and hashtag embeddings. Needs no seeds."""
-    settings = TrainingSettings(embedding_size, layer_count)
-    show(options.study().train(settings, seed=seed, device=device), summaries.training)
+    show(options.study().train(**options.with_settings(choices)), summaries.training)
 
 
 @click.command()

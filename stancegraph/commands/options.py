@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from stancegraph.gnn.settings import TrainingSettings
+from stancegraph.gnn.settings import FUSIONS, PATHS, WEIGHTS, TrainingSettings
 
 if TYPE_CHECKING:
     from stancegraph.study import Study
@@ -71,25 +71,35 @@ reading = _together(
     click.option("--followers-of", metavar="ACCOUNT", help="The files list who follows ACCOUNT."),
     click.option("--followed-by", metavar="ACCOUNT", help="The files list whom ACCOUNT follows."),
 )
+device = click.option(
+    "--device", default="auto", show_default=True, help="auto, cpu, cuda or cuda:N."
+)
 computing = _together(
-    click.option("--seed", default=0, show_default=True, help="The random seed."),
-    click.option("--device", default="auto", show_default=True, help="auto, cpu, cuda or cuda:N."),
+    click.option("--seed", default=0, show_default=True, help="The random seed."), device
 )
-model = _together(
-    *(
-        click.option(
-            f"--{name.replace('_', '-')}",
-            type=int,
-            default=getattr(TrainingSettings, name),
-            show_default=True,
-            help=explanation,
-        )
-        for name, explanation in {
-            "embedding_size": "Dimensions of each embedding.",
-            "layer_count": "Rounds of graph convolution.",
-        }.items()
+MODEL = {
+    "embedding_size": (int, "Dimensions of each embedding."),
+    "layer_count": (int, "Rounds of graph convolution."),
+    "weights": (click.Choice(WEIGHTS), "What the edge from a user to a hashtag weighs."),
+    "text": (bool, "Start hashtags from FastText vectors."),
+    "social": (bool, "Use mentions and mutual follows."),
+    "pathsim": (click.Choice([*PATHS, "none"]), "Use the similarity of users along this path."),
+    "fusion": (click.Choice(FUSIONS), "How to join what the graphs between users give."),
+}
+
+
+def _model_option(name: str, kind: Any, explanation: str) -> Callable[[Any], Any]:
+    flag, default = name.replace("_", "-"), getattr(TrainingSettings, name)
+    return click.option(
+        f"--{flag}/--no-{flag}" if kind is bool else f"--{flag}",
+        type=kind,
+        default="none" if default is None else default,
+        show_default=True,
+        help=explanation,
     )
-)
+
+
+model = _together(*(_model_option(name, *how) for name, how in MODEL.items()))
 classifying = _together(
     click.option(
         "--method",
@@ -102,6 +112,15 @@ classifying = _together(
         "--drop-others", is_flag=True, help="Remove the topics that the seeds don't name."
     ),
 )
+
+
+def with_settings(choices: dict[str, Any]) -> dict[str, Any]:
+    """The same choices, with the model's gathered as `settings`."""
+    model = {name: choices[name] for name in MODEL}
+    if model["pathsim"] == "none":
+        model["pathsim"] = None
+    others = {name: value for name, value in choices.items() if name not in MODEL}
+    return others | {"settings": TrainingSettings(**model)}
 
 
 def setting(name: str) -> Any:

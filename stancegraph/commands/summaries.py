@@ -57,9 +57,11 @@ def training(trained: Training) -> None:
     score = trained.validation_ndcg
     check = "too few to validate on" if score is None else f"validation nDCG@20 {score:.3f}"
     line(
-        f"{done} for {trained.steps:,} steps on {trained.device}, over {trained.edges:,} pairs of "
-        f"a user and a hashtag ({check})."
+        f"{done} {trained.model} for {trained.steps:,} steps on {trained.device}, over "
+        f"{trained.edges:,} pairs of a user and a hashtag ({check})."
     )
+    if trained.lacking:
+        line(f"Left out, as the collection has too little of it: {', '.join(trained.lacking)}.")
 
 
 def answer(result: Answer) -> None:

@@ -22,7 +22,7 @@ class Stances:
     evidence: NDArray[np.int64]
     """Uses of hashtags that are connected to a side's seeds through other users."""
 
-    def of(self, users: NDArray[np.bool_]) -> "Stances":
+    def of(self, users: NDArray[np.bool_] | NDArray[np.int64]) -> "Stances":
         arrays = {name: value[users] for name, value in vars(self).items() if name != "topic"}
         return Stances(self.topic, **arrays)
 

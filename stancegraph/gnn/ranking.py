@@ -1,9 +1,12 @@
 """Hold edges out, and measure how well a model ranks them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from torch import Tensor
 
@@ -44,27 +47,36 @@ def hold_out(weights: csr_array, random: np.random.Generator) -> tuple[csr_array
     return weights - held, held
 
 
-@torch.no_grad()
 def rank(users: Tensor, hashtags: Tensor, known: csr_array, held: csr_array) -> Ranking:
     """Rank all the hashtags that each user is not known to use, and look for the held ones."""
-    held_counts = np.diff(held.indptr)
-    ranked = np.flatnonzero(held_counts)
-    if not len(ranked):
+    measures = rank_each(lambda rows: users[rows] @ hashtags.T, known, held)
+    if not (count := len(measures["users"])):
         return Ranking(recall=0.0, ndcg=0.0, users=0)
-    top = min(TOP, len(hashtags))
-    block_size = max(32, SCORES_PER_BLOCK // len(hashtags))
-    best = []
+    return Ranking(float(measures["recall"].mean()), float(measures["ndcg"].mean()), count)
+
+
+@torch.no_grad()
+def rank_each(
+    affinities: Callable[[NDArray[np.int64]], Tensor], known: csr_array, held: csr_array
+) -> dict[str, NDArray[Any]]:
+    """The `users` who have a held edge, and the `recall`, `ndcg` and `ap` of each at the top 20."""
+    ranked = np.flatnonzero(np.diff(held.indptr))
+    top = min(TOP, held.shape[1])
+    block_size = max(32, SCORES_PER_BLOCK // held.shape[1])
+    hits = np.zeros((len(ranked), top), bool)
     for start in range(0, len(ranked), block_size):
         block = ranked[start : start + block_size]
-        scores = users[torch.tensor(block, device=users.device)] @ hashtags.T
-        rows, columns = torch.tensor(np.stack(known[block].tocoo().coords), device=users.device)
+        scores = affinities(block).contiguous()
+        rows, columns = torch.tensor(np.stack(known[block].tocoo().coords), device=scores.device)
         scores[rows, columns] = -torch.inf
-        best.append(scores.topk(top).indices)
-    hits = held[np.repeat(ranked, top), torch.cat(best).cpu().numpy().ravel()].reshape(-1, top) > 0
-    discounts = 1 / np.log2(np.arange(top) + 2)
-    ideal = discounts.cumsum()[np.minimum(held_counts[ranked], top) - 1]
-    return Ranking(
-        recall=float(np.mean(hits.sum(axis=1) / held_counts[ranked])),
-        ndcg=float(np.mean(hits @ discounts / ideal)),
-        users=len(ranked),
-    )
+        best = scores.topk(top).indices.cpu().numpy().ravel()
+        hits[start : start + block_size] = held[np.repeat(block, top), best].reshape(-1, top) > 0
+    held_counts = np.diff(held.indptr)[ranked]
+    findable, places = np.minimum(held_counts, top), np.arange(1, top + 1)
+    discounts = 1 / np.log2(places + 1)
+    return {
+        "users": ranked,
+        "recall": hits.sum(axis=1) / held_counts,
+        "ndcg": hits @ discounts / discounts.cumsum()[findable - 1],
+        "ap": (hits * hits.cumsum(axis=1) / places).sum(axis=1) / findable,
+    }

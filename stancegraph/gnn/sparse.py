@@ -56,6 +56,22 @@ def product(matrix: Tensor, dense: Tensor) -> Tensor:
     )
 
 
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, matrix: Tensor, transposed: Tensor, dense: Tensor) -> Tensor:
+        context.transposed = transposed
+        return product(matrix, dense)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[None, None, Tensor]:
+        return None, None, product(context.transposed, gradient.contiguous())
+
+
+def multiply(matrix: Tensor, transposed: Tensor, dense: Tensor) -> Tensor:
+    """`matrix @ dense`, with a gradient for `dense`."""
+    return _Product.apply(matrix, transposed, dense)
+
+
 class _PairScores(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, pairs: Pairs, left: Tensor, right: Tensor) -> Tensor:

@@ -13,6 +13,8 @@ from torch import Tensor
 
 from stancegraph.errors import InputError
 from stancegraph.gnn.bpr import BPR
+from stancegraph.gnn.fusion import FusedWLGCN
+from stancegraph.gnn.inputs import SideInputs, edge_weights
 from stancegraph.gnn.ranking import Ranking, hold_out, rank
 from stancegraph.gnn.settings import TrainingSettings
 from stancegraph.gnn.wlgcn import WLGCN, normalised_adjacency, pairs_of
@@ -20,7 +22,12 @@ from stancegraph.gnn.wlgcn import WLGCN, normalised_adjacency, pairs_of
 MOST_REGULARISATION = 0.03
 """Much more would shrink every embedding to nothing, whatever the graph."""
 
+LAYER_RATE_SHARE = 0.03
+"""A layer's weights move every embedding at once, so they take smaller steps."""
+NO_SIDE_INPUTS = SideInputs()
+
 Report = Callable[[str], None]
+Network = Callable[[tuple[int, int], int, int, torch.Generator], WLGCN]
 
 
 @dataclass(frozen=True)
@@ -46,21 +53,35 @@ def choose_device(name: str) -> torch.device:
 
 
 def train(
-    weights: csr_array,
+    counts: csr_array,
     settings: TrainingSettings,
     seed: int,
     device: torch.device,
     report: Report = lambda _: None,
+    side: SideInputs = NO_SIDE_INPUTS,
+    network: Network | None = None,
 ) -> Trained:
-    """Learn embeddings from a user-by-hashtag matrix of positive edge weights."""
-    weights = weights.astype(np.float32)
+    """Learn embeddings from a user-by-hashtag matrix of counts. A user with none gets zeros.
+
+    `network` is a baseline to train in the same way, in place of WLGCN.
+    """
+    tagging = np.flatnonzero(np.diff(counts.indptr))
+    weights = counts[tagging].astype(np.float32)
     weights.sum_duplicates()
     if weights.nnz == math.prod(weights.shape):
         raise InputError(
             "There is nothing to contrast: every account with a hashtag used all of them. "
             "Load posts with a wider range of hashtags."
         )
-    fit = _Fit(weights, settings, seed, device)
+    generator = torch.Generator(device).manual_seed(seed)
+    sizes = weights.shape, settings.embedding_size, settings.layer_count, generator
+    if graphs := side.of_users(tagging).graphs():
+        model: WLGCN = FusedWLGCN(*sizes, graphs, projects=settings.fusion == "projection")
+    else:
+        model = (network or WLGCN)(*sizes)
+    if side.text is not None:
+        model.start_hashtags_from(torch.tensor(side.text, device=device))
+    fit = _Fit(model, weights.nnz, settings, generator)
     kept, held = hold_out(weights, np.random.default_rng(seed))
     search_steps, validation = 0, None
     if held.nnz:
@@ -74,7 +95,9 @@ def train(
     for done in range(final_steps):
         fit.step(settings.learning_rates[-1] * (1 - done / final_steps))
         report(f"finishing on all edges, step {done + 1} of {final_steps}")
-    users, hashtags = (block.cpu().numpy() for block in fit.embeddings())
+    learnt, hashtags = (block.cpu().numpy() for block in fit.embeddings())
+    users = np.zeros((counts.shape[0], learnt.shape[1]), np.float32)
+    users[tagging] = learnt
     return Trained(users, hashtags, search_steps, final_steps, validation)
 
 
@@ -82,28 +105,26 @@ class _Fit:
     """A model with its optimiser. Every step takes all edges, as propagation costs the same."""
 
     def __init__(
-        self, weights: csr_array, settings: TrainingSettings, seed: int, device: torch.device
+        self, model: WLGCN, edges: int, settings: TrainingSettings, generator: torch.Generator
     ) -> None:
-        self.settings = settings
+        self.model, self.settings, self.generator = model, settings, generator
         self.steps_taken = 0
-        self.generator = torch.Generator(device).manual_seed(seed)
-        self.model = WLGCN(
-            weights.shape, settings.embedding_size, settings.layer_count, self.generator
-        )
+        layers = [weights for weights in model.parameters() if weights is not model.start]
         # Gradients over all edges have little noise to average, so Adam's memory is short. As
         # means over millions of edges, they are also too small for its usual epsilon.
         self.optimiser = torch.optim.Adam(
-            self.model.parameters(), betas=(0.7, 0.9), eps=1e-12, fused=True
+            [{"params": [model.start]}, {"params": layers}], betas=(0.7, 0.9), eps=1e-12, fused=True
         )
-        self.regularisation = min(settings.prior_strength / weights.nnz, MOST_REGULARISATION)
+        self.regularisation = min(settings.prior_strength / edges, MOST_REGULARISATION)
 
     def use(self, weights: csr_array) -> None:
         device = self.generator.device
-        self.adjacency = normalised_adjacency(weights, device)
+        self.adjacency = normalised_adjacency(edge_weights(weights, self.settings.weights), device)
         self.bpr = BPR(pairs_of(weights, device), self.settings.degree_damping, self.generator)
 
     def step(self, learning_rate: float) -> None:
-        self.optimiser.param_groups[0]["lr"] = learning_rate
+        for group, share in zip(self.optimiser.param_groups, (1, LAYER_RATE_SHARE), strict=True):
+            group["lr"] = learning_rate * share
         self.optimiser.zero_grad()
         loss = self.bpr.loss(*self.model(self.adjacency))
         (loss + self.regularisation * self.bpr.penalty(self.model.start)).backward()

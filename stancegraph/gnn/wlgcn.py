@@ -9,6 +9,8 @@ from torch import Tensor
 
 from stancegraph.gnn.sparse import Pairs, product
 
+PRETRAINED_LENGTH = 1.0
+
 Adjacency = tuple[Tensor, Tensor]
 """The two blocks that are not empty: users by hashtags, and its transpose."""
 
@@ -21,9 +23,11 @@ def pairs_of(matrix: csr_array, device: torch.device) -> Pairs:
 
 def normalised_adjacency(weights: csr_array, device: torch.device) -> Adjacency:
     """D^-1/2 A D^-1/2 of the bipartite graph."""
+    weights.sum_duplicates()
     rows, columns = weights.tocoo().coords
     of_users, of_hashtags = (weights.sum(axis=axis, dtype=np.float64) for axis in (1, 0))
-    scaled = weights.data / np.sqrt(of_users[rows] * of_hashtags[columns])
+    # TF-IDF gives no weight at all to a hashtag that everyone uses.
+    scaled = weights.data / np.sqrt(of_users[rows] * of_hashtags[columns]).clip(min=1e-30)
     pairs, values = pairs_of(weights, device), torch.tensor(scaled, dtype=torch.float32).to(device)
     return pairs.matrix(values), pairs.transposed_matrix(values)
 
@@ -71,6 +75,12 @@ class WLGCN(torch.nn.Module):
         for block in start.split(list(shape)):
             torch.nn.init.xavier_uniform_(block, generator=generator)
         self.start = torch.nn.Parameter(start)
+
+    @torch.no_grad()
+    def start_hashtags_from(self, vectors: Tensor) -> None:
+        """What all the vectors share tells no hashtag from another, so it is taken out."""
+        directions = torch.nn.functional.normalize(vectors - vectors.mean(dim=0), dim=1)
+        self.start[self.shape[0] :] += PRETRAINED_LENGTH * directions
 
     def forward(self, adjacency: Adjacency) -> tuple[Tensor, Tensor]:
         """The users' and the hashtags' embeddings, whose inner products are the affinities."""

@@ -13,7 +13,7 @@ from stancegraph.graph.frames import frame
 from stancegraph.graph.runs import Run
 
 BATCH_USERS = 10_000
-AUTHORS = pl.Schema({"user_id": pl.String, "username": pl.String})
+AUTHORS = pl.Schema({"key": pl.String, "user_id": pl.String, "username": pl.String})
 
 
 def replace(database: Database, old_names: Iterable[str], users: pl.DataFrame | None) -> None:
@@ -39,7 +39,7 @@ def stance_rows(keys: pl.Series, stances: Stances) -> pl.DataFrame:
 
 
 def read_stances(database: Database, runs: Iterable[Run]) -> tuple[pl.DataFrame, list[Stances]]:
-    """The authors, with `user_id` and `username`, and their stances on these runs' topics."""
+    """The authors' `key`, `user_id` and `username`, and their stances on these runs' topics."""
     topics = [Topic.from_record(run.settings["seeds"]) for run in runs]
     wanted = [name for topic in topics for name in names(topic).all()]
     rows = database.run("read/authors", properties=wanted)

@@ -24,7 +24,7 @@ AS_JSON = ("settings", "versions", "timings", "scores")
 @dataclass
 class Run:
     kind: str
-    """load, filter, train, stance or drop."""
+    """load, filter, similar, train, stance, drop or evaluate."""
     fingerprint: str
     """Of everything that decides the result."""
     settings: dict[str, Any]
@@ -134,6 +134,11 @@ class History:
         if filters and not filters.complete:
             return f"unfinished {filters.number}"
         return self.revision + (filters.fingerprint if filters else "")
+
+    def similarity(self) -> Run | None:
+        """The run that wrote SIMILAR_TO, if that is current."""
+        latest = self.of_kind("similar")[-1:]
+        return next((run for run in latest if run.complete and run.basis == self.population), None)
 
     def training(self) -> Run:
         """The current training run."""

@@ -7,9 +7,8 @@ from typing import TypeAlias
 import polars as pl
 
 from stancegraph.errors import InputError
-from stancegraph.loaders import sources, tables
+from stancegraph.loaders import tables
 from stancegraph.loaders.rows import profiles
-from stancegraph.loaders.tables.header import HeaderFinder
 
 Accounts: TypeAlias = str | Path | Iterable[str | int]
 """A file, or the ids and handles themselves."""
@@ -18,22 +17,17 @@ Accounts: TypeAlias = str | Path | Iterable[str | int]
 def read(accounts: Accounts, platform: str) -> list[str]:
     """Their keys."""
     if isinstance(accounts, str | Path):
-        where, finder = str(accounts), HeaderFinder(str(accounts), [profiles.LIST_LAYOUT], {}, [])
-        batches = tables.read_small(sources.single(accounts), finder)
+        where, table = tables.read_typed(accounts, profiles.LIST_LAYOUT)
     else:
-        where, names = (
-            "The list",
-            pl.Series([str(name).strip() for name in accounts], dtype=pl.String),
-        )
-        batches = [names.to_frame("listed").with_row_index("line", 1)]
-    keys: set[str] = set()
-    for batch in batches:
-        rows = profiles.with_author(batch, platform)
-        for line in rows.filter(pl.col("author").is_null())["line"]:
-            raise InputError(
-                f"{where}, line {line}: the account is missing, or its id was rounded."
-            )
-        keys.update(rows["author"])
-    if not keys:
+        names = pl.Series("listed", [str(name).strip() for name in accounts], pl.String)
+        where, table = "The list", names.to_frame().with_row_index("line", 1)
+    if table.is_empty():
         raise InputError(f"{where} names no account.")
-    return sorted(keys)
+    return keys(table, platform, where).unique().sort().to_list()
+
+
+def keys(table: pl.DataFrame, platform: str, where: str) -> pl.Series:
+    rows = profiles.with_author(table, platform)
+    for line in rows.filter(pl.col("author").is_null())["line"]:
+        raise InputError(f"{where}, line {line}: the account is missing, or its id was rounded.")
+    return rows["author"]

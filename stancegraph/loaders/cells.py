@@ -108,3 +108,9 @@ def id_or_handle_key(platform: str, cell: pl.Expr) -> pl.Expr:
         .then(handle_key(platform, handle(cell)))
         .otherwise(account_key(platform, cell))
     )
+
+
+def typed_name(cell: pl.Expr) -> pl.Expr:
+    """Of a side or a topic."""
+    tidy = cell.str.normalize("NFKC").str.replace_all(r"[\s\p{Cc}]+", " ")
+    return present(tidy.str.strip_chars().replace("", None))

@@ -10,8 +10,8 @@ import polars as pl
 from stancegraph.core.hashtags import fold
 from stancegraph.core.seeds import DEFAULT_TOPIC, Topic
 from stancegraph.errors import InputError
-from stancegraph.loaders import cells, sources, tables
-from stancegraph.loaders.tables.header import HeaderFinder, Layout
+from stancegraph.loaders import cells, tables
+from stancegraph.loaders.tables.header import Layout
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,10 +31,10 @@ MOST_SIDES = 100
 
 
 def read(seeds: Seeds) -> list[Topic]:
-    if isinstance(seeds, str | Path):
-        where, rows = str(seeds), _read_file(seeds)
+    if isinstance(seeds, Mapping):
+        where, rows = "The seeds", _of_sides(seeds)
     else:
-        where, rows = "The seeds", _read_memory(seeds)
+        where, rows = tables.read_typed(seeds, LAYOUT)
     rows = rows.with_columns(
         pl.col("hashtag").str.replace_all(r"[,;|#\uff03\p{Cc}]", "\n").str.split("\n"),
         side=_one_spelling(_name("side"), within=_name("topic").str.to_lowercase()),
@@ -60,39 +60,18 @@ def read(seeds: Seeds) -> list[Topic]:
     return [_topic(name, listed[name], where) for name in sorted(listed)]
 
 
-def _read_file(path: str | Path) -> pl.DataFrame:
-    batches = tables.read_small(sources.single(path), HeaderFinder(str(path), [LAYOUT], {}, []))
-    return pl.concat([_no_rows(), *batches], how="diagonal")
-
-
-def _read_memory(seeds: "Mapping[str, Sequence[str]] | pd.DataFrame") -> pl.DataFrame:
-    if isinstance(seeds, Mapping):
-        pairs = [
-            (hashtag, str(side))
-            for side, hashtags in seeds.items()
-            for hashtag in ([hashtags] if isinstance(hashtags, str) else hashtags)
-        ]
-        columns = {"hashtag": [tag for tag, _ in pairs], "side": [side for _, side in pairs]}
-    else:
-        finder, names = HeaderFinder("The seeds", [LAYOUT], {}, []), list(map(str, seeds.columns))
-        header = finder.match(names, "DataFrame")
-        if not header:
-            raise finder.refusal([names])
-        texts = seeds.astype("string").fillna("")
-        columns = {
-            field: texts.iloc[:, place].tolist() for field, place in header.positions.items()
-        }
-    rows = pl.DataFrame(columns, dict.fromkeys(columns, pl.String)).with_row_index("line", 1)
-    return pl.concat([_no_rows(), rows], how="diagonal_relaxed")
-
-
-def _no_rows() -> pl.DataFrame:
-    return pl.DataFrame(schema=dict.fromkeys(LAYOUT.fields, pl.String) | {"line": pl.Int64})
+def _of_sides(seeds: Mapping[str, Sequence[str]]) -> pl.DataFrame:
+    rows = [
+        (hashtag, str(side), None)
+        for side, hashtags in seeds.items()
+        for hashtag in ([hashtags] if isinstance(hashtags, str) else hashtags)
+    ]
+    table = pl.DataFrame(rows, dict.fromkeys(LAYOUT.fields, pl.String), orient="row")
+    return table.with_row_index("line", 1)
 
 
 def _name(column: str) -> pl.Expr:
-    tidy = pl.col(column).str.normalize("NFKC").str.replace_all(r"[\s\p{Cc}]+", " ")
-    return cells.present(tidy.str.strip_chars().replace("", None))
+    return cells.typed_name(pl.col(column))
 
 
 def _one_spelling(name: pl.Expr, within: pl.Expr | None = None) -> pl.Expr:

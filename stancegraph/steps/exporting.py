@@ -1,13 +1,17 @@
 """Per-user results as a table, and tables as files."""
 
+import json
 from collections.abc import Callable, Iterable
+from dataclasses import asdict
 from pathlib import Path
 
 import polars as pl
 
+from stancegraph.core.evaluation import Evaluation
 from stancegraph.errors import InputError
-from stancegraph.files import replacing
+from stancegraph.files import replacing, write_text
 from stancegraph.graph import results
+from stancegraph.report import evaluation_tables
 from stancegraph.steps.workspace import Workspace
 
 EXCEL_ROWS = 1_048_575
@@ -21,7 +25,7 @@ def users(workspace: Workspace) -> pl.DataFrame:
         current = workspace.history().stances()
         authors, topics = results.read_stances(workspace.database(), current.values())
     frames = [
-        authors.with_columns(
+        authors.drop("key").with_columns(
             pl.lit(stances.topic.name).alias("topic"),
             pl.Series("silent", stances.silent),
             pl.Series("evidence", stances.evidence),
@@ -36,9 +40,10 @@ def users(workspace: Workspace) -> pl.DataFrame:
     return pl.concat(frames, how="diagonal")
 
 
-def check_destination(path: Path) -> None:
-    if path.suffix.lower() not in WRITERS:
-        raise InputError(f"Cannot tell the format of {path}. End it in {', '.join(WRITERS)}.")
+def check_destination(path: Path, *more_endings: str) -> None:
+    endings = [*WRITERS, *more_endings]
+    if path.suffix.lower() not in endings:
+        raise InputError(f"Cannot tell the format of {path}. End it in {', '.join(endings)}.")
     check_folder(path)
 
 
@@ -53,6 +58,15 @@ def write(table: pl.DataFrame, path: Path) -> None:
     with replacing(path) as draft:
         draft.touch(0o600)
         WRITERS[path.suffix.lower()](table, draft)
+
+
+def write_evaluation(evaluation: Evaluation, path: Path) -> None:
+    if path.suffix.lower() == ".tex":
+        write_text(path, evaluation_tables.latex(evaluation))
+    elif path.suffix.lower() == ".json":
+        write_text(path, json.dumps(asdict(evaluation), indent=2, ensure_ascii=False) + "\n")
+    else:
+        write(pl.DataFrame(evaluation.scores, infer_schema_length=None), path)
 
 
 def write_csv_parts(parts: Iterable[pl.DataFrame], path: Path) -> None:

@@ -30,6 +30,8 @@ def query(workspace: Workspace, cypher: str, parameters: Mapping[str, Any], writ
 
 
 def _warn_if_outdated(history: runs.History) -> None:
+    if history.of_kind("similar") and not history.similarity():
+        log.warning("SIMILAR_TO is not current. Run `stancegraph similar`.")
     try:
         if history.topics():
             history.stances()

@@ -12,6 +12,7 @@ from stancegraph.errors import InputError, StudyError
 from stancegraph.files import private_folder, replacing
 from stancegraph.gnn.settings import TrainingSettings
 from stancegraph.graph import mark, results, runs
+from stancegraph.graph.reader import Reader
 from stancegraph.progress import step
 from stancegraph.steps import filtering
 from stancegraph.steps.workspace import Workspace
@@ -19,6 +20,9 @@ from stancegraph.steps.workspace import Workspace
 
 @dataclass(frozen=True)
 class Training:
+    model: str
+    lacking: list[str]
+    """The inputs that were asked for and that the collection has too little of."""
     users: int
     hashtags: int
     edges: int
@@ -69,6 +73,10 @@ def embeddings(
         return weights["users"], weights["hashtags"]
 
 
+def settings_used(run: runs.Run) -> TrainingSettings:
+    return TrainingSettings(**run.settings).without(run.scores.get("lacking", ()))
+
+
 def _train(
     workspace: Workspace, run: runs.Run, settings: TrainingSettings, seed: int, device: str
 ) -> None:
@@ -81,12 +89,21 @@ def _train(
         raise InputError(
             "No post in the study has a hashtag, and embeddings are learnt from those."
         )
-    with step("Training WLGCN") as report, run.timing("train"):
-        from stancegraph.gnn import trainer
+    from stancegraph.gnn import trainer
+    from stancegraph.steps import gathering, similar_users
 
-        chosen = trainer.choose_device(device)
-        trained = trainer.train(usage.counts[tagging], settings, seed, chosen, report)
+    database, chosen = workspace.database(), trainer.choose_device(device)
+    inputs = gathering.Inputs(Reader(database, usage), seed, chosen)
+    with run.timing("inputs"):
+        lacking = inputs.lacking(settings)
+        used = settings.without(lacking)
+        if used.pathsim:
+            similar_users.store(workspace.history(), inputs, used.pathsim)
+    with step(f"Training {used.name}") as report, run.timing("train"):
+        trained = trainer.train(usage.counts, used, seed, chosen, report, inputs.side(used))
     run.scores = {
+        "model": used.name,
+        "lacking": lacking,
         "users": len(tagging),
         "hashtags": len(usage.hashtags),
         "edges": usage.counts.nnz,
@@ -95,15 +112,14 @@ def _train(
         "validation_users": trained.validation.users if trained.validation else 0,
         "device": str(chosen),
     }
-    users = np.zeros((usage.users.height, settings.embedding_size), np.float32)
-    users[tagging] = trained.users
-    database = workspace.database()
     with step("Writing embeddings"), runs.recording(database, run):
         private_folder(workspace.folder.model)
         path = _weights_file(workspace, run)
         with replacing(path) as draft:
-            np.savez(draft, users=users, hashtags=trained.hashtags, usage=usage.digest())
-        rows = pl.DataFrame({"key": usage.users["key"][tagging], "embedding": trained.users})
+            np.savez(draft, users=trained.users, hashtags=trained.hashtags, usage=usage.digest())
+        rows = pl.DataFrame(
+            {"key": usage.users["key"][tagging], "embedding": trained.users[tagging]}
+        )
         results.replace(database, ["embedding"], rows)
     for older in set(path.parent.glob("wlgcn-*.npz")) - {path}:
         older.unlink()

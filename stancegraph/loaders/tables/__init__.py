@@ -1,17 +1,23 @@
 """Read a table of any container as batches of strings: one reader per container."""
 
 from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import polars as pl
 
+from stancegraph.loaders import sources
 from stancegraph.loaders.cells import filled
 from stancegraph.loaders.problems import Problems
 from stancegraph.loaders.sources import Source
 from stancegraph.loaders.tables import delimited, parquet, workbook
 from stancegraph.loaders.tables.flat_objects import FlatObjects
-from stancegraph.loaders.tables.header import Header, HeaderFinder
+from stancegraph.loaders.tables.header import Header, HeaderFinder, Layout
 from stancegraph.loaders.tables.json_values import JsonFile
 from stancegraph.loaders.tables.lines import Lines
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -31,17 +37,22 @@ def read(source: Source, finder: HeaderFinder, problems: Problems, encoding: str
         yield header, tidied(batch)
 
 
-def read_small(source: Source, finder: HeaderFinder) -> list[pl.DataFrame]:
-    """A table that a user has typed, such as her seeds, in which no row may be broken."""
-    problems, file = Problems(str(source)), JsonFile(source, None)
-    if file.is_json():
+def read_typed(table: "str | Path | pd.DataFrame", layout: Layout) -> tuple[str, pl.DataFrame]:
+    """What to call a small table of the user's, and its rows. None of them may be broken."""
+    where = str(table) if isinstance(table, str | Path) else f"The {layout.name}"
+    finder, problems = HeaderFinder(where, [layout], {}, []), Problems(where)
+    if not isinstance(table, str | Path):
+        records = table.astype("string").fillna("").rename(columns=str).to_dict("records")
+        batches = [FlatObjects(finder, "").table(list(enumerate(records, start=1)))]
+    elif (file := JsonFile(source := sources.single(table), None)).is_json():
         values = file.values(problems)
         rows = [(line, row if isinstance(row, dict) else {"listed": row}) for line, row in values]
-        batches = [tidied(FlatObjects(finder, file.container).table(rows)[1])]
+        batches = [FlatObjects(finder, file.container).table(rows)]
     else:
-        batches = [batch for _, batch in read(source, finder, problems, None)]
+        batches = list(read(source, finder, problems, None))
     problems.refuse_any()
-    return batches
+    empty = pl.DataFrame(schema=dict.fromkeys(layout.fields, pl.String) | {"line": pl.Int64})
+    return where, pl.concat([empty, *(tidied(batch) for _, batch in batches)], how="diagonal")
 
 
 def tidied(batch: pl.DataFrame) -> pl.DataFrame:

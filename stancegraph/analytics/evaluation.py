@@ -1,0 +1,67 @@
+"""From what models predicted in each fold to the rows of the evaluation's tables."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stancegraph.analytics import measures
+from stancegraph.analytics.affinity import topic_scores
+from stancegraph.analytics.holdout import Tested
+from stancegraph.analytics.seeds import SeedColumns
+from stancegraph.core.evaluation import MAJORITY, Score
+
+Arrays = Mapping[str, NDArray[Any]]
+EFFORTS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 25)
+"""Seeds for each side."""
+
+
+def pooled(folds: Sequence[Tested]) -> Tested:
+    return Tested(
+        *(np.concatenate([vars(fold)[name] for fold in folds]) for name in vars(folds[0]))
+    )
+
+
+def of_stances(
+    table: str, topic: str, tested: Tested, predicted: Arrays, groups: Sequence[str], seed: int
+) -> Iterator[Score]:
+    """`predicted` has each model's score for each side. The group `all` holds every user."""
+    for group in groups:
+        members = (tested.groups == group) | (group == "all")
+        if not members.any():
+            continue
+        truth = tested.truth[members]
+        for model, scores in predicted.items():
+            found = {"accuracy": measures.accuracy(scores[members], truth)}
+            if table == "truth":
+                found["macro-F1"] = measures.macro_f1(scores[members], truth, seed)
+            else:
+                found["RMSE"] = measures.rmse(scores[members], truth)
+            for measure, estimate in found.items():
+                yield Score(table, topic, model, group, measure, *estimate)
+        yield Score(table, topic, MAJORITY, group, "accuracy", *measures.majority_rate(truth))
+
+
+def of_effort(
+    model: str, seeds: SeedColumns, uses: NDArray[Any], tested: Tested, affinities: NDArray[Any]
+) -> Iterator[Score]:
+    """Accuracy had only each side's most used hashtags been listed (section 7.2).
+
+    `uses` is by matrix column. The truth still comes from all of the topic's hashtags.
+    """
+    by_use = [side[np.argsort(-uses[side], kind="stable")] for side in seeds.sides]
+    longest, listed = max(map(len, by_use)), seeds.listed().tolist()
+    for count in sorted({longest, *(count for count in EFFORTS if count < longest)}):
+        fewer = replace(seeds, sides=[side[:count] for side in by_use], unsided=seeds.unsided[:0])
+        scores = topic_scores(affinities[:, list(map(listed.index, fewer.listed()))], fewer)
+        estimate = measures.accuracy(scores, tested.truth)
+        yield Score("effort", seeds.topic.name, model, str(count), "accuracy", *estimate)
+
+
+def of_rankings(model: str, folds: Sequence[Arrays]) -> Iterator[Score]:
+    users = np.concatenate([fold["users"] for fold in folds])
+    for measure, name in {"nDCG@20": "ndcg", "MAP@20": "ap"}.items() if len(users) else ():
+        estimate = measures.mean(np.concatenate([fold[name] for fold in folds]), users)
+        yield Score("ranking", None, model, "all", measure, *estimate)

@@ -1,0 +1,74 @@
+"""Measures over users, each with a 95% interval."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import ndtri, stdtrit
+
+from stancegraph.analytics.affinity import TIE
+
+RESAMPLES = 2000
+
+Scores = NDArray[np.float64]
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float | None
+    high: float | None
+    users: int
+
+
+def accuracy(predicted: Scores, truth: Scores) -> Estimate:
+    """Sides that tie for a user share her, as if one were drawn by lot."""
+    return proportion(float(np.trace(_confusion(predicted, truth))), len(truth))
+
+
+def majority_rate(truth: Scores) -> Estimate:
+    return proportion(float(np.bincount(truth.argmax(axis=1)).max()), len(truth))
+
+
+def proportion(hits: float, users: int) -> Estimate:
+    """With Wilson's interval, which holds near 0 and 1 and for few users."""
+    share, z = hits / users, ndtri(0.975)
+    centre = (share + z**2 / (2 * users)) / (1 + z**2 / users)
+    spread = z * np.sqrt(share * (1 - share) / users + (z / (2 * users)) ** 2) / (1 + z**2 / users)
+    return Estimate(share, max(float(centre - spread), 0), min(float(centre + spread), 1), users)
+
+
+def mean(values: NDArray[Any], users: NDArray[np.int64] | None = None) -> Estimate:
+    """Of values from 0 to 1, with Student's interval. One user's values count once together."""
+    if users is not None:
+        _, user = np.unique(users, return_inverse=True)
+        values = np.bincount(user, values) / np.bincount(user)
+    value, count = float(values.mean()), len(values)
+    if count == 1:
+        return Estimate(value, None, None, count)
+    spread = float(stdtrit(count - 1, 0.975) * values.std(ddof=1) / np.sqrt(count))
+    return Estimate(value, max(value - spread, 0), min(value + spread, 1), count)
+
+
+def rmse(predicted: Scores, truth: Scores) -> Estimate:
+    *squares, users = mean(np.square(predicted - truth).mean(axis=1))
+    value, low, high = (None if square is None else square**0.5 for square in squares)
+    return Estimate(value or 0.0, low, high, users)
+
+
+def macro_f1(predicted: Scores, truth: Scores, seed: int) -> Estimate:
+    """Over the sides that are true of anyone or predicted for anyone, with a bootstrap interval."""
+    confusion, users = _confusion(predicted, truth), len(truth)
+    drawn = np.random.default_rng(seed).multinomial(users, confusion.ravel() / users, RESAMPLES)
+    tables = np.concatenate([confusion[None], drawn.reshape(-1, *confusion.shape)])
+    sizes = tables.sum(axis=1) + tables.sum(axis=2)
+    f1 = 2 * np.einsum("nii->ni", tables) / np.maximum(sizes, TIE)
+    means = f1.sum(axis=1) / (sizes > 0).sum(axis=1)
+    low, high = np.quantile(means[1:], [0.025, 0.975])
+    return Estimate(float(means[0]), float(low), float(high), users)
+
+
+def _confusion(predicted: Scores, truth: Scores) -> Scores:
+    is_top = predicted >= predicted.max(axis=1, keepdims=True) - TIE
+    return np.eye(truth.shape[1])[truth.argmax(axis=1)].T @ (
+        is_top / is_top.sum(axis=1, keepdims=True)
+    )

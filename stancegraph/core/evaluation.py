@@ -1,0 +1,30 @@
+"""How well models do."""
+
+from dataclasses import dataclass
+
+MAJORITY = "Majority side"
+
+
+@dataclass(frozen=True)
+class Score:
+    table: str
+    """stance, effort, ranking or truth."""
+    topic: str | None
+    model: str
+    group: str
+    """Which users; in the effort table, how many seeds a side."""
+    measure: str
+    value: float
+    low: float | None
+    high: float | None
+    """A 95% interval over users. None for a single one."""
+    users: int
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    model: str
+    """The one that made the study's results."""
+    folds: int
+    scores: list[Score]
+    notes: list[str]

@@ -1,0 +1,2 @@
+// Free a projection, if it exists.
+CALL gds.graph.drop($graph, false) YIELD graphName RETURN graphName

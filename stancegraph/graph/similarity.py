@@ -1,0 +1,47 @@
+"""Path counts between users from GDS, and SIMILAR_TO."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+from scipy.sparse.linalg import norm
+
+from stancegraph.cypher.runner import Database
+
+
+@contextmanager
+def projection(database: Database, passed: csr_array, written: csr_array) -> Iterator[str]:
+    """The name of a graph in GDS's memory, in which writers follow passers, and hashtags both."""
+    users, name = passed.shape[0], f"stancegraph-{uuid.uuid4().hex}"
+    edges = vstack([passed, written]).tocoo()
+    rows = pl.DataFrame([edges.row, edges.col + 2 * users, edges.data], orient="col").rows()
+    try:
+        database.run("similar/project", graph=name, rows=rows, users=users)
+        yield name
+    finally:
+        database.run("similar/drop", graph=name)
+
+
+def count_paths(database: Database, passed: csr_array, written: csr_array) -> NDArray[np.float32]:
+    """`written @ passed.T`. The top pairs by cosine are not those by PathSim, so all are needed."""
+    users = passed.shape[0]
+    with projection(database, passed, written) as graph:
+        found = database.run("similar/cosines", graph=graph, top=users)[0]
+    passers, writers = np.array(found["passers"], int), np.array(found["writers"], int) - users
+    lengths = (norm(half.astype(np.float64), axis=1) for half in (passed, written))
+    paths = np.zeros((users, users), np.float32)
+    paths[writers, passers] = (
+        found["cosines"] * next(lengths)[passers] * next(lengths)[writers]
+    ).round()
+    return paths
+
+
+def replace(database: Database, keys: pl.Series, nearest: csr_array) -> None:
+    database.run("similar/clear")
+    pairs = nearest.tocoo()
+    rows = pl.DataFrame([pairs.row, pairs.col, pairs.data.astype(float).round(6)], orient="col")
+    database.run("similar/write", keys=keys.to_list(), rows=rows.rows())

@@ -1,0 +1,221 @@
+"""Judge the study's method beside others: on what is hidden from them, or on the user's labels."""
+
+import shutil
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from stancegraph import __version__
+from stancegraph.analytics import evaluation, holdout
+from stancegraph.analytics.affinity import topic_scores
+from stancegraph.analytics.seeds import locate
+from stancegraph.core.evaluation import Evaluation, Score
+from stancegraph.core.seeds import Topic
+from stancegraph.errors import InputError
+from stancegraph.files import private_folder
+from stancegraph.gnn import models
+from stancegraph.gnn.settings import TrainingSettings
+from stancegraph.gnn.trainer import choose_device
+from stancegraph.graph import runs
+from stancegraph.graph.reader import Reader
+from stancegraph.loaders.labels import Labels
+from stancegraph.progress import log
+from stancegraph.steps import labelled, training
+from stancegraph.steps.trials import Predictions, Trial
+from stancegraph.steps.workspace import Workspace
+
+QUICK_EDGES = 300_000
+"""By default there are as many folds as hold this many edges together, and at least one."""
+PROXY = (
+    "Active users whose posts on the topic were hidden stand in for silent ones. They post more, "
+    "and their own hashtags are taken as the truth, so real silent users may be harder to place."
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    full: bool = False
+    folds: int | None = None
+    truth: "Labels | None" = None
+    seed: int = 0
+    device: str = "auto"
+
+
+def evaluate(workspace: Workspace, request: Request) -> Evaluation:
+    training.check(request.seed, request.device)
+    if request.folds is not None and not 1 <= request.folds <= holdout.FOLDS:
+        raise InputError(f"There can be 1 to {holdout.FOLDS} folds, not {request.folds}.")
+    with workspace.folder.exclusive():
+        history = workspace.history()
+        trained = history.training()
+        needs_stances = history.topics() or request.truth is not None
+        stances = list(history.stances().values()) if needs_stances else []
+        usage = workspace.usage(history.population)
+        topics = [locate(Topic.from_record(run.settings["seeds"]), usage) for run in stances]
+        settings = training.settings_used(trained)
+        own = models.wlgcn(settings)
+        run = runs.Run("evaluate", "", {}, trained.identity, seed=request.seed)
+        with run.timing("evaluate"):
+            blank = Trial(
+                Reader(workspace.database(), usage),
+                topics,
+                [],
+                None,
+                request.seed,
+                choose_device(request.device),
+                _folder(
+                    workspace,
+                    runs.fingerprint(
+                        __version__, history.population, [asdict(t.topic) for t in topics]
+                    ),
+                ),
+            )
+            others, notes = _others(blank, settings, request.full)
+            seconds = trained.timings["train"] / own.cost
+            if request.truth is None:
+                result = _on_hidden(blank, own, others, request, seconds)
+            else:
+                result = _on_labels(
+                    blank,
+                    own,
+                    others,
+                    labelled.read(workspace, request.truth, usage, stances),
+                    seconds,
+                )
+        result = replace(result, notes=[*result.notes, *notes])
+        run.settings = {
+            "full": request.full,
+            "folds": result.folds,
+            "truth": request.truth is not None,
+        }
+        run.fingerprint = runs.fingerprint(blank.folder.name, run.settings, request.seed)
+        run.scores = asdict(result)
+        with runs.recording(workspace.database(), run):
+            return result
+
+
+def _others(
+    trial: Trial, settings: TrainingSettings, full: bool
+) -> tuple[list[models.Model], list[str]]:
+    """The models to compare with, less those whose inputs the collection lacks."""
+    if not full:
+        return models.quick_baselines(settings), []
+    grid = models.full_grid(settings)
+    wanted = replace(settings, text=True, social=True, pathsim=settings.pathsim or "retweets")
+    lacking = trial.inputs.lacking(wanted)
+    possible = [
+        model
+        for model in grid
+        if model.name != settings.name
+        and (model.name == "CSMF" or not any(getattr(model.settings, name) for name in lacking))
+    ]
+    return possible, [f"Variants with {name} are left out, for lack of input." for name in lacking]
+
+
+def _on_hidden(
+    blank: Trial, own: models.Model, others: list[models.Model], request: Request, seconds: float
+) -> Evaluation:
+    usage, topics = blank.whole.usage, blank.topics
+    quick_folds = int(np.clip(QUICK_EDGES // usage.counts.nnz, 1, holdout.FOLDS))
+    folds = request.folds or (holdout.FOLDS if request.full else quick_folds)
+    is_author = usage.users["author"].to_numpy()
+    tested = [
+        [holdout.silenced(usage.counts, is_author, seeds, fold, blank.seed) for seeds in topics]
+        for fold in range(folds)
+    ]
+    trials = [replace(blank, tested=users, fold=fold) for fold, users in enumerate(tested)]
+    found = _predict(trials, [own, *others], seconds)
+    scores: list[Score] = []
+    notes = [PROXY] if topics else ["The study has no topic yet, so no stances were tested."]
+    for number, seeds in enumerate(topics):
+        users, name = evaluation.pooled([fold[number] for fold in tested]), seeds.topic.name
+        affinities = _affinities(found, number)
+        predicted = {model: topic_scores(values, seeds) for model, values in affinities.items()}
+        if not len(users.rows):
+            notes.append(f"No active author takes a side on {name}, so it was not tested.")
+            continue
+        groups = ("all", *holdout.LEVELS)
+        scores += evaluation.of_stances("stance", name, users, predicted, groups, blank.seed)
+        uses = usage.counts.sum(axis=0)
+        scores += evaluation.of_effort(own.name, seeds, uses, users, affinities[own.name])
+        if unplaced := int((~affinities[own.name].any(axis=1)).sum()):
+            notes.append(_without_evidence(name, unplaced, len(users.rows)))
+    for model, results in found.items():
+        if "users" in results[0]:
+            scores += evaluation.of_rankings(model, results)
+    return Evaluation(own.name, folds, scores, notes)
+
+
+def _on_labels(
+    blank: Trial,
+    own: models.Model,
+    others: list[models.Model],
+    labels: labelled.Labelled,
+    seconds: float,
+) -> Evaluation:
+    found = _predict([replace(blank, tested=labels.tested)], others, seconds)
+    scores: list[Score] = []
+    notes = list(labels.notes)
+    for number, (seeds, users) in enumerate(zip(blank.topics, labels.tested, strict=True)):
+        stored, name = labels.stances[number], seeds.topic.name
+        predicted = {own.name: stored.probabilities} | {
+            model: topic_scores(values, seeds)
+            for model, values in _affinities(found, number).items()
+        }
+        groups = ("silent", "active")
+        scores += evaluation.of_stances("truth", name, users, predicted, groups, blank.seed)
+        if unplaced := int((stored.evidence == 0).sum()):
+            notes.append(_without_evidence(name, unplaced, len(users.rows)))
+    notes.append("Active users wrote the seed hashtags, so only the silent ones are a real test.")
+    return Evaluation(own.name, 0, scores, notes)
+
+
+def _predict(
+    trials: list[Trial], chosen: list[models.Model], seconds: float
+) -> dict[str, list[Predictions]]:
+    """`seconds` is how long plain WLGCN takes to train on this collection."""
+    pending = [model for trial in trials for model in chosen if not trial.is_done(model)]
+    if minutes := round(seconds * sum(model.cost for model in pending) / 60):
+        log.info(
+            "%d models to fit, in roughly %d minutes. If interrupted, the same command resumes.",
+            *(len(pending), minutes),
+        )
+    found: dict[str, list[Predictions]] = {model.name: [] for model in chosen}
+    for number, trial in enumerate(_released(trials), start=1):
+        for model in chosen:
+            title = (
+                f"Fold {number} of {len(trials)}: {model.name}" if len(trials) > 1 else model.name
+            )
+            found[model.name].append(trial.predictions(model, title))
+    return found
+
+
+def _released(trials: list[Trial]) -> Iterator[Trial]:
+    """Copies, so that each fold's inputs are freed when it is done."""
+    return (replace(trial) for trial in trials)
+
+
+def _affinities(found: dict[str, list[Predictions]], topic: int) -> Predictions:
+    return {
+        model: np.concatenate([fold[f"affinities{topic}"] for fold in folds])
+        for model, folds in found.items()
+    }
+
+
+def _without_evidence(topic: str, count: int, users: int) -> str:
+    return (
+        f"On {topic}, {count:,} of the {users:,} tested users have no hashtag that leads to a "
+        "seed. They count as if their side were drawn by lot."
+    )
+
+
+def _folder(workspace: Workspace, fingerprint: str) -> Path:
+    """Predictions for other data or seeds are of no more use."""
+    parent = private_folder(workspace.folder.model)
+    folder = parent / f"evaluation-{fingerprint}"
+    for older in set(parent.glob("evaluation-*")) - {folder}:
+        shutil.rmtree(older)
+    folder.mkdir(exist_ok=True)
+    return folder

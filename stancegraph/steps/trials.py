@@ -1,0 +1,101 @@
+"""Fit models with something hidden, and keep what they predict, so that a long grid resumes."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from stancegraph.analytics import holdout
+from stancegraph.analytics.affinity import evidence
+from stancegraph.analytics.holdout import Tested
+from stancegraph.analytics.seeds import SeedColumns
+from stancegraph.files import replacing
+from stancegraph.gnn.models import Job, Model
+from stancegraph.gnn.ranking import rank_each
+from stancegraph.graph import reader, runs
+from stancegraph.graph.reader import Reader
+from stancegraph.progress import step
+from stancegraph.steps.gathering import Inputs
+
+RANKED_USERS = 5000
+"""In each fold. Ranking every hashtag for more would cost time and narrow no interval usefully."""
+
+Predictions = dict[str, NDArray[Any]]
+"""`affinities<n>` of the tested users for the nth topic's hashtags, and what `rank_each` gives."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    whole: Reader
+    topics: Sequence[SeedColumns]
+    tested: Sequence[Tested]
+    fold: int | None
+    """None hides nothing, for users whose sides are known from elsewhere."""
+    seed: int
+    device: torch.device
+    folder: Path
+
+    def is_done(self, model: Model) -> bool:
+        return self._file(model).exists()
+
+    def predictions(self, model: Model, title: str) -> Predictions:
+        path = self._file(model)
+        if not path.exists():
+            side = self.inputs.side(model.settings)
+            with step(title) as report:
+                job = Job(self.inputs.counts, side, model.settings, self.seed, self.device, report)
+                found = self._predict(model, job)
+            with replacing(path) as draft:
+                np.savez(draft, allow_pickle=False, **found)
+        with np.load(path) as stored:
+            return dict(stored)
+
+    @cached_property
+    def inputs(self) -> Inputs:
+        return Inputs(self._hiding[0], self.seed, self.device)
+
+    @cached_property
+    def _hiding(self) -> tuple[Reader, csr_array | None]:
+        """A reader that shows nothing of what is hidden, and the edges to rank."""
+        if self.fold is None:
+            return self.whole, None
+        database, usage = self.whole.database, self.whole.usage
+        posts: list[str] = []
+        pairs = csr_array(usage.counts.shape, dtype=np.float32)
+        for seeds, tested in zip(self.topics, self.tested, strict=True):
+            posts += reader.posts_on_topic(
+                database, usage.users["key"][tested.rows], seeds.topic.hashtags
+            )
+            pairs = pairs + holdout.pairs(tested.rows, seeds.listed(), pairs.shape)
+        remaining = Reader(database, usage, posts, pairs).counts()
+        held = holdout.held_edges(usage.counts, remaining, self.fold, self.seed)
+        users = np.random.default_rng([self.seed, self.fold]).permutation(
+            np.unique(held.tocoo().row)
+        )
+        is_ranked = np.isin(np.arange(held.shape[0]), users[:RANKED_USERS])
+        ranked = csr_array(held.multiply(is_ranked[:, None]))
+        ranked.eliminate_zeros()
+        return Reader(database, usage, posts, pairs + held), ranked
+
+    def _predict(self, model: Model, job: Job) -> Predictions:
+        fitted, found = model.fit(job), {}
+        for number, (seeds, tested) in enumerate(zip(self.topics, self.tested, strict=True)):
+            affinities = fitted.affinities(tested.rows, seeds.listed()).cpu().numpy()
+            # As in `stance`, a user with no path to a seed is undecided.
+            has_evidence = evidence(job.counts, seeds)[tested.rows, None] > 0
+            found[f"affinities{number}"] = affinities.astype(np.float64) * has_evidence
+        held = self._hiding[1]
+        if held is not None and fitted.for_all_hashtags:
+            found |= rank_each(fitted.for_all_hashtags, job.counts, held)
+        return found
+
+    def _file(self, model: Model) -> Path:
+        tested = [users.rows.tolist() for users in self.tested]
+        name = runs.fingerprint(model.name, asdict(model.settings), self.fold, self.seed, tested)
+        return self.folder / f"{name}.npz"

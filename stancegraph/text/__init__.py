@@ -1,0 +1,1 @@
+"""The words of posts: cleaning, and vectors for hashtags."""
