@@ -22,6 +22,7 @@ from stancegraph.server.leases import Leases
 if TYPE_CHECKING:
     from stancegraph.server.java import Launch
 
+SECONDS_TO_APPEAR = 5
 SECONDS_TO_STOP = 120
 PR_SET_PDEATHSIG = 1
 
@@ -30,7 +31,7 @@ def start(launch: "Launch", arguments: list[str], home: Path, leases: Leases) ->
     """Start a keeper and its JVM in a Neo4j home, with their output in `console.log` there."""
     job = [[*launch.command, *arguments], launch.archive, str(leases.folder)]
     with (home / "console.log").open("wb") as output:
-        return psutil.Popen(
+        keeper = psutil.Popen(
             [sys.executable, "-P", "-m", __name__, json.dumps(job)],
             cwd=home,
             env=_environment(home),
@@ -41,6 +42,11 @@ def start(launch: "Launch", arguments: list[str], home: Path, leases: Leases) ->
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
+    # For a moment a new process has no command line, and would be taken for one that has ended.
+    deadline = time.monotonic() + SECONDS_TO_APPEAR
+    while not find(keeper.pid, home) and keeper.poll() is None and time.monotonic() < deadline:
+        time.sleep(0.005)
+    return keeper
 
 
 def stop(keeper: psutil.Process) -> None:
