@@ -33,10 +33,10 @@ class TrainingSettings:
     check_every: int = 10
     """Steps between two validation rankings."""
     patience: int = 5
-    min_gain: float = 0.01
+    min_gain: float = 0.03
     """A rate is given up once `patience` checks raise validation nDCG by less than this part."""
     max_steps: int = 2000
-    final_share: float = 0.25
+    final_share: float = 1.0
     """The steps on all edges, as a part of the steps that the search kept."""
     min_final_steps: int = 30
     weights: str = "binary"

@@ -142,7 +142,8 @@ def test_a_held_edge_is_in_no_count_path_or_text(study, town, tmp_path):
         for u, h in zip(*held.tocoo().coords, strict=True)
     ]
     telling = study.query(
-        "UNWIND $pairs AS pair MATCH (:User {key: pair[0]})-[:POSTED]->(t)-[:TAGS]->({name: pair[1]}) "
+        "UNWIND $pairs AS pair "
+        "MATCH (:User {key: pair[0]})-[:POSTED]->(t)-[:TAGS]->({name: pair[1]}) "
         "WITH DISTINCT t WHERE NOT (t)-[:RETWEETS]->({collected: true}) RETURN t.text AS text",
         {"pairs": pairs},
     )
