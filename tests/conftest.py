@@ -11,6 +11,9 @@ from stancegraph.progress import log
 from stancegraph.server.private import PrivateServer
 from stancegraph.synthetic import generate
 
+# The tests' JVMs are too short-lived to repay the optimising compiler, which takes a whole core.
+os.environ["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 

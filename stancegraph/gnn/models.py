@@ -81,7 +81,7 @@ def full_grid(settings: TrainingSettings) -> list[Model]:
         Model("Null model", _on_random_edges, plain, 0.6),
         *quick_baselines(settings),
         Model("CSMF", _factorised, replace(plain, social=True, pathsim=path), 1),
-        Model("NGCF", lambda job: _trained(job, NGCF), binary, 4),
+        Model("NGCF", lambda job: _trained(job, NGCF), binary, 8),
         wlgcn(binary),
         *map(wlgcn, variants),
     ]

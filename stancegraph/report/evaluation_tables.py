@@ -11,7 +11,7 @@ TITLES = {
     "stance": "Active users made silent on {topic}",
     "effort": "Annotation effort on {topic}: accuracy with only the most used seeds",
     "ranking": "Hidden pairs of a user and a hashtag",
-    "truth": "Your labels on {topic}",
+    "truth": "Silent accounts that you labelled, on {topic}",
 }
 LATEX_NAMES = {
     "\\": "backslash",
@@ -34,7 +34,7 @@ def tables(evaluation: Evaluation) -> Iterator[Table]:
     """Where there are groups of users, they are the columns, and each measure has a table."""
     parts: dict[tuple[str, str | None, str], list[Score]] = defaultdict(list)
     for score in evaluation.scores:
-        has_groups = score.table in ("stance", "truth")
+        has_groups = score.table == "stance"
         parts[score.table, score.topic, score.measure if has_groups else ""].append(score)
     for (kind, topic, measure), scores in parts.items():
         cells: dict[str, dict[str, str]] = defaultdict(dict)

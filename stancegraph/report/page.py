@@ -11,6 +11,7 @@ from stancegraph import __version__
 from stancegraph.analytics.shares import Shares, shares
 from stancegraph.core.filters import Population
 from stancegraph.core.stances import Stances
+from stancegraph.gnn.settings import TrainingSettings
 from stancegraph.report import charts
 
 FEWEST_ACCOUNTS = 5
@@ -20,6 +21,7 @@ FEWEST_ACCOUNTS = 5
 class Facts:
     collection: dict[str, int]
     population: Population
+    model: TrainingSettings
     training: dict[str, Any]
     seeds: dict[str, tuple[str, int]]
     """For each seed that was used: its usual spelling, and by how many accounts."""

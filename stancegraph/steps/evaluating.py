@@ -1,7 +1,6 @@
 """Judge the study's method beside others: on what is hidden from them, or on the user's labels."""
 
 import shutil
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -52,48 +51,41 @@ def evaluate(workspace: Workspace, request: Request) -> Evaluation:
         trained = history.training()
         needs_stances = history.topics() or request.truth is not None
         stances = list(history.stances().values()) if needs_stances else []
-        usage = workspace.usage(history.population)
-        topics = [locate(Topic.from_record(run.settings["seeds"]), usage) for run in stances]
-        settings = training.settings_used(trained)
-        own = models.wlgcn(settings)
+        blank = _blank_trial(workspace, history, stances, request)
+        labels = None
+        if request.truth is not None:
+            labels = labelled.read(workspace, request.truth, blank.whole.usage, stances)
         run = runs.Run("evaluate", "", {}, trained.identity, seed=request.seed)
         with run.timing("evaluate"):
-            blank = Trial(
-                Reader(workspace.database(), usage),
-                topics,
-                [],
-                None,
-                request.seed,
-                choose_device(request.device),
-                _folder(
-                    workspace,
-                    runs.fingerprint(
-                        __version__, history.population, [asdict(t.topic) for t in topics]
-                    ),
-                ),
-            )
-            others, notes = _others(blank, settings, request.full)
+            own = models.wlgcn(training.settings_used(trained))
+            others, notes = _others(blank, own.settings, request.full)
             seconds = trained.timings["train"] / own.cost
-            if request.truth is None:
-                result = _on_hidden(blank, own, others, request, seconds)
+            if labels:
+                result = _on_labels(blank, own, others, labels, seconds)
             else:
-                result = _on_labels(
-                    blank,
-                    own,
-                    others,
-                    labelled.read(workspace, request.truth, usage, stances),
-                    seconds,
-                )
+                result = _on_hidden(blank, own, others, request, seconds)
         result = replace(result, notes=[*result.notes, *notes])
-        run.settings = {
-            "full": request.full,
-            "folds": result.folds,
-            "truth": request.truth is not None,
-        }
+        run.settings = {"full": request.full, "folds": result.folds, "truth": bool(labels)}
         run.fingerprint = runs.fingerprint(blank.folder.name, run.settings, request.seed)
         run.scores = asdict(result)
         with runs.recording(workspace.database(), run):
             return result
+
+
+def _blank_trial(
+    workspace: Workspace, history: runs.History, stances: list[runs.Run], request: Request
+) -> Trial:
+    """One that hides nothing and tests nobody yet."""
+    usage, seeds = workspace.usage(history.population), [run.settings["seeds"] for run in stances]
+    return Trial(
+        Reader(workspace.database(), usage),
+        topics=[locate(Topic.from_record(record), usage) for record in seeds],
+        tested=[],
+        fold=None,
+        seed=request.seed,
+        device=choose_device(request.device),
+        folder=_folder(workspace, runs.fingerprint(__version__, history.population, seeds)),
+    )
 
 
 def _others(
@@ -164,11 +156,9 @@ def _on_labels(
             model: topic_scores(values, seeds)
             for model, values in _affinities(found, number).items()
         }
-        groups = ("silent", "active")
-        scores += evaluation.of_stances("truth", name, users, predicted, groups, blank.seed)
+        scores += evaluation.of_stances("truth", name, users, predicted, ["silent"], blank.seed)
         if unplaced := int((stored.evidence == 0).sum()):
             notes.append(_without_evidence(name, unplaced, len(users.rows)))
-    notes.append("Active users wrote the seed hashtags, so only the silent ones are a real test.")
     return Evaluation(own.name, 0, scores, notes)
 
 
@@ -183,18 +173,14 @@ def _predict(
             *(len(pending), minutes),
         )
     found: dict[str, list[Predictions]] = {model.name: [] for model in chosen}
-    for number, trial in enumerate(_released(trials), start=1):
+    # Each fold's inputs are cached on a copy, and so freed when it is done.
+    for number, trial in enumerate(map(replace, trials), start=1):
         for model in chosen:
             title = (
                 f"Fold {number} of {len(trials)}: {model.name}" if len(trials) > 1 else model.name
             )
             found[model.name].append(trial.predictions(model, title))
     return found
-
-
-def _released(trials: list[Trial]) -> Iterator[Trial]:
-    """Copies, so that each fold's inputs are freed when it is done."""
-    return (replace(trial) for trial in trials)
 
 
 def _affinities(found: dict[str, list[Predictions]], topic: int) -> Predictions:

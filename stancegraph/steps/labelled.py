@@ -17,7 +17,7 @@ from stancegraph.steps.workspace import Workspace
 
 @dataclass(frozen=True)
 class Labelled:
-    """For each topic, the labelled authors and the study's stances for them."""
+    """For each topic, the labelled silent authors and the study's stances for them."""
 
     tested: list[Tested]
     stances: list[Stances]
@@ -70,11 +70,16 @@ def _add(found: Labelled, labels: pl.DataFrame, stances: Stances) -> None:
     rows = labels.select("key", "author", "row", side=side).drop_nulls().unique().sort("row")
     for key in rows.filter(pl.col("row").is_duplicated())["key"]:
         raise InputError(f"{key} has more than one label on {name}.")
-    own = stances.of(rows["author"].to_numpy())
-    found.stances.append(own)
-    truth = np.eye(len(sides))[rows["side"].cast(pl.Int64).to_numpy()]
-    groups = np.where(own.silent, "silent", "active")
-    found.tested.append(Tested(rows["row"].cast(pl.Int64).to_numpy(), groups, truth))
+    is_silent = stances.silent[rows["author"].to_numpy()]
+    if active := int((~is_silent).sum()):
+        found.notes.append(
+            f"On {name}, {active:,} labelled accounts are not scored, because they used the seeds."
+        )
+    rows = rows.filter(is_silent).cast({"row": pl.Int64, "side": pl.Int64})
+    found.stances.append(stances.of(rows["author"].to_numpy()))
+    truth = np.eye(len(sides))[rows["side"].to_numpy()]
+    groups = np.repeat("silent", rows.height)
+    found.tested.append(Tested(rows["row"].to_numpy(writable=True), groups, truth))
 
 
 def _others(given: pl.Series, known: list[str]) -> list[str]:

@@ -6,7 +6,7 @@ from stancegraph import __version__
 from stancegraph.files import write_text
 from stancegraph.graph import results, runs
 from stancegraph.progress import step
-from stancegraph.steps import filtering
+from stancegraph.steps import filtering, training
 from stancegraph.steps.exporting import check_folder
 from stancegraph.steps.workspace import Workspace
 
@@ -33,6 +33,7 @@ def report(workspace: Workspace, output: Path | None) -> Path:
             facts = page.Facts(
                 collection=dict(database.run("study/counts")[0]),
                 population=filtering.current(workspace),
+                model=training.settings_used(trained),
                 training={**trained.settings, **trained.scores, "seed": trained.seed},
                 seeds={name: (display, accounts[name]) for name, display in spellings},
                 fingerprint=fingerprint,

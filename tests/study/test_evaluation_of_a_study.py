@@ -221,6 +221,7 @@ def test_the_users_own_labels(finished, town, write):
         pytest.approx(right.mean()),
         len(users),
     )
+    assert {score.group for score in result.scores} == {"silent"}
     assert silent.value["Majority side"] == users.side.value_counts(normalize=True).max()
 
     typed = "Handle;Stance\n" + "".join(
