@@ -8,7 +8,10 @@ ONLY_IN_V2 = {
     *("referenced_tweets", "public_metrics", "entities", "conversation_id", "__twarc"),
     *("edit_history_tweet_ids", "reply_settings", "in_reply_to_user_id"),
 }
-ONLY_IN_TABLES = {"hashtags", "user_id", "is_retweet", "retweeted_id", "author.username"}
+ONLY_IN_TABLES = {
+    *("user_id", "hashtags", "urls", "mentioned_user_ids", "author.username"),
+    *("is_retweet", "retweeted_id", "quoted_id", "replied_to_id"),
+}
 ENVELOPE = {"data", "includes", "meta", "errors", "__twarc", "matching_rules"}
 INCLUDES = {"users", "tweets", "places", "media", "polls"}
 
@@ -93,9 +96,11 @@ def _is_includes(record: Object) -> bool:
 
 
 def _is_item(record: Object) -> bool:
-    is_v2 = record.keys() & ONLY_IN_V2 or isinstance(record.get("author"), dict)
-    is_whole = "id" in record and record.keys() & {"author_id", "author", "username"}
-    return bool(is_v2 and is_whole and not record.keys() & ONLY_IN_TABLES)
+    keys = record.keys()
+    is_v2 = keys & ONLY_IN_V2 or isinstance(record.get("author"), dict)
+    is_tweet = "text" in keys and keys & {"author_id", "author"}
+    is_whole = "id" in keys and (is_tweet or (keys >= {"username", "name"} and "text" not in keys))
+    return bool(is_v2 and is_whole and not keys & ONLY_IN_TABLES)
 
 
 def _read(record: Object, found: Found) -> None:
