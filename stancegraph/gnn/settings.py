@@ -39,6 +39,8 @@ class TrainingSettings:
     final_share: float = 1.0
     """The steps on all edges, as a part of the steps that the search kept."""
     min_final_steps: int = 30
+    most_final_edges: int = 200_000_000
+    """Over all of those steps together, so that a large graph finishes in a minute or so."""
     weights: str = "binary"
     """One of WEIGHTS. The defaults from here on did best for their cost on hidden edges."""
     text: bool = False

@@ -91,7 +91,10 @@ def train(
         search_steps, validation = search.steps, search.best
 
     fit.use(weights)
-    final_steps = max(settings.min_final_steps, round(settings.final_share * search_steps))
+    wanted = round(settings.final_share * search_steps)
+    final_steps = max(
+        settings.min_final_steps, min(wanted, settings.most_final_edges // weights.nnz)
+    )
     for done in range(final_steps):
         fit.step(settings.learning_rates[-1] * (1 - done / final_steps))
         report(f"finishing on all edges, step {done + 1} of {final_steps}")

@@ -115,3 +115,9 @@ def test_ranking_fewer_than_twenty_hashtags_by_hand():
     ranking = rank(torch.ones(2, 1), torch.tensor([[3.0], [2.0], [1.0]]), known, held)
     assert (ranking.recall, ranking.users) == (1, 1)
     assert ranking.ndcg == pytest.approx(1 / np.log2(3))
+
+
+def test_a_large_graph_finishes_in_fewer_steps():
+    counts = planted()
+    settings = TrainingSettings(min_final_steps=1, most_final_edges=3 * counts.nnz)
+    assert train(counts, settings, 0, CPU).final_steps == 3

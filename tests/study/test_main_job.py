@@ -68,6 +68,7 @@ def test_row_order_does_not_change_the_result(finished, town, empty_server, tmp_
         for part in range(2):
             shuffled[part::2].to_csv(tmp_path / f"{part}.csv")
             other.load(tmp_path / f"{part}.csv")
+        other.load(town["follows"])
         other.train(device="cpu")
         other.stance(town["seeds"])
         assert other.export_users().equals(first)
@@ -89,7 +90,7 @@ def test_a_run_records_how_it_was_made(finished):
     assert (run["complete"], run["seed"]) == (True, 0)
     assert json.loads(run["settings"])["layer_count"] == 3
     assert json.loads(run["versions"])["neo4j"].startswith("5.26")
-    assert json.loads(run["timings"]).keys() == {"read", "train", "write"}
+    assert json.loads(run["timings"]).keys() == {"read", "inputs", "train", "write"}
     assert 0 < json.loads(run["scores"])["validation_ndcg"] < 1
 
 
