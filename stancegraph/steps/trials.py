@@ -15,6 +15,7 @@ from stancegraph.analytics import holdout
 from stancegraph.analytics.affinity import evidence
 from stancegraph.analytics.holdout import Tested
 from stancegraph.analytics.seeds import SeedColumns
+from stancegraph.errors import InputError
 from stancegraph.files import replacing
 from stancegraph.gnn.models import Job, Model
 from stancegraph.gnn.ranking import rank_each
@@ -74,6 +75,11 @@ class Trial:
             )
             pairs = pairs + holdout.pairs(tested.rows, seeds.listed(), pairs.shape)
         remaining = Reader(database, usage, posts, pairs).counts()
+        if not remaining.nnz:
+            raise InputError(
+                "The collection is too small to evaluate: hiding a few users' posts on the topic "
+                "leaves no hashtag to learn from. --truth needs nothing hidden."
+            )
         held = holdout.held_edges(usage.counts, remaining, self.fold, self.seed)
         users = np.random.default_rng([self.seed, self.fold]).permutation(
             np.unique(held.tocoo().row)

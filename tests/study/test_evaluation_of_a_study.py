@@ -250,3 +250,9 @@ def test_outdated_results_are_neither_evaluated_nor_passed_off(finished, warning
         finished.evaluate()
     finished.query("RETURN 1")
     assert "SIMILAR_TO is not current. Run `stancegraph similar`." in warnings_given
+
+
+def test_a_collection_too_small_to_hide_from_says_so(study, write):
+    study.run(write("username,text\nada,#a #c\nbo,#b\n"), {"yes": "a", "no": "b"})
+    with pytest.raises(InputError, match="too small to evaluate"):
+        study.evaluate()
