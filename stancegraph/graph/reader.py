@@ -1,7 +1,7 @@
 """The one way out: every analysis gets its matrices here, within the filters and any hold-out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -39,7 +39,7 @@ class Reader:
     database: Database
     usage: Usage
     hidden_posts: Sequence[str] = ()
-    hidden_pairs: csr_array | None = field(default=None)
+    hidden_pairs: csr_array | None = None
     """Of a user and a hashtag, to be left out of whatever remains."""
 
     def counts(self) -> csr_array:

@@ -119,18 +119,18 @@ def _on_hidden(
     ]
     trials = [replace(blank, tested=users, fold=fold) for fold, users in enumerate(tested)]
     found = _predict(trials, [own, *others], seconds)
+    uses = usage.counts.sum(axis=0)
     scores: list[Score] = []
     notes = [PROXY] if topics else ["The study has no topic yet, so no stances were tested."]
     for number, seeds in enumerate(topics):
         users, name = evaluation.pooled([fold[number] for fold in tested]), seeds.topic.name
-        affinities = _affinities(found, number)
-        predicted = {model: topic_scores(values, seeds) for model, values in affinities.items()}
         if not len(users.rows):
             notes.append(f"No active author takes a side on {name}, so it was not tested.")
             continue
+        affinities = _affinities(found, number)
+        predicted = {model: topic_scores(values, seeds) for model, values in affinities.items()}
         groups = ("all", *holdout.LEVELS)
         scores += evaluation.of_stances("stance", name, users, predicted, groups, blank.seed)
-        uses = usage.counts.sum(axis=0)
         scores += evaluation.of_effort(own.name, seeds, uses, users, affinities[own.name])
         if unplaced := int((~affinities[own.name].any(axis=1)).sum()):
             notes.append(_without_evidence(name, unplaced, len(users.rows)))

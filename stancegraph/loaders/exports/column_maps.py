@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from stancegraph.core.posts import LIST
 from stancegraph.loaders import cells
 from stancegraph.loaders.entities import TWEET_URL
 from stancegraph.loaders.exports.bluesky import POST, repost_id
@@ -303,7 +304,7 @@ MINET_BLUESKY = ColumnMap(
         "username": column("user_handle").replace("handle.invalid", None),
         "text": "original_text",
         "tags": pl.coalesce(value("hashtags"), pl.lit("|")).str.replace_all(
-            "|", "\x1f", literal=True
+            "|", LIST, literal=True
         ),
         "lang": _first(column("user_langs")),
         "is_context": ~cells.flag(column("match_query"))
