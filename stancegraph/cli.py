@@ -8,7 +8,16 @@ from typing import Any
 import click
 
 from stancegraph import __version__
-from stancegraph.commands import analysis, care, judging, options, results
+from stancegraph.commands import (
+    analysis,
+    care,
+    explaining,
+    judging,
+    options,
+    results,
+    seeds,
+    shares,
+)
 from stancegraph.errors import StancegraphError
 
 SECTIONS = {
@@ -20,7 +29,14 @@ SECTIONS = {
         analysis.train,
         analysis.stance,
     ],
-    "Going further": [judging.evaluate, judging.similar],
+    "Judging and improving the answer": [
+        shares.shares,
+        explaining.explain,
+        seeds.seeds,
+        shares.sample,
+        judging.evaluate,
+    ],
+    "Going further": [judging.similar],
     "Getting results out": [results.report, results.export, results.query],
     "Looking after a study": [care.db, care.doctor],
 }

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from stancegraph.core.choices import SPREAD
 from stancegraph.gnn.settings import TrainingSettings
 from stancegraph.steps import querying, serving
 from stancegraph.steps.workspace import Workspace
@@ -19,13 +20,17 @@ if TYPE_CHECKING:
 
     from stancegraph.core.evaluation import Evaluation
     from stancegraph.core.filters import Population
+    from stancegraph.core.seeds import Topic
     from stancegraph.loaders.labels import Labels
     from stancegraph.loaders.seeds import Seeds
     from stancegraph.steps.classifying import Answer
     from stancegraph.steps.doctor import Check
+    from stancegraph.steps.explaining import Explanation
     from stancegraph.steps.inspection import Inspection
     from stancegraph.steps.loading import Loaded
     from stancegraph.steps.main_job import Outcome
+    from stancegraph.steps.seeding import Review, Suggestion
+    from stancegraph.steps.sharing import Division
     from stancegraph.steps.similar_users import Similar
     from stancegraph.steps.training import Training
 
@@ -67,7 +72,7 @@ class Study:
         files: Files,
         seeds: Seeds,
         *,
-        method: str = "affinity",
+        method: str = SPREAD,
         drop_others: bool = False,
         settings: TrainingSettings = DEFAULT_SETTINGS,
         seed: int = 0,
@@ -121,14 +126,83 @@ class Study:
         return training.train(self._workspace, settings, seed, device)
 
     def stance(
-        self, seeds: Seeds | None = None, *, method: str = "affinity", drop_others: bool = False
+        self, seeds: Seeds | None = None, *, method: str = SPREAD, drop_others: bool = False
     ) -> Answer:
         """Classify every author on the seeds' topics, and bring the study's others up to date."""
-        from stancegraph.loaders import seeds as seed_loader
         from stancegraph.steps import classifying
 
-        topics = [] if seeds is None else seed_loader.read(seeds)
-        return classifying.classify(self._workspace, topics, method, drop_others)
+        return classifying.classify(self._workspace, _topics(seeds), method, drop_others)
+
+    def shares(
+        self,
+        output: str | Path | None = None,
+        *,
+        topic: str | None = None,
+        by: str | None = None,
+        coded: Labels | Sequence[Labels] = (),
+        compare: bool = False,
+    ) -> Division:
+        """Each side's share with its interval: overall, or `by` a profile column or month.
+
+        `coded` is a sheet from `sample`, or two coders' sheets. `compare` adds the earlier runs.
+        """
+        from stancegraph.steps import sharing
+
+        sheets = list(coded) if isinstance(coded, list | tuple) else [coded]
+        division = sharing.divide(self._workspace, topic, by, sheets, compare)
+        if output is not None:
+            from stancegraph.steps import exporting
+
+            exporting.check_destination(Path(output))
+            exporting.write_shares(division, Path(output))
+        return division
+
+    def sample(
+        self,
+        output: str | Path | None = None,
+        *,
+        size: int = 200,
+        topic: str | None = None,
+        group: str = "all",
+        seed: int = 0,
+    ) -> pd.DataFrame:
+        """Random authors to code by hand, with their posts and without the predictions."""
+        from stancegraph.steps import sampling
+
+        path = None if output is None else Path(output)
+        return sampling.draw(self._workspace, path, size, topic, group, seed).to_pandas()
+
+    def explain(self, user: str | int, *, topic: str | None = None) -> list[Explanation]:
+        """What moved the probabilities of the author with this handle or id, on each topic."""
+        from stancegraph.steps import explaining
+
+        return explaining.explain(self._workspace, str(user), topic)
+
+    def suggest_seeds(
+        self,
+        seeds: Seeds | None = None,
+        output: str | Path | None = None,
+        *,
+        topic: str | None = None,
+        divides: bool = False,
+        count: int = 8,
+        examples: int = 2,
+    ) -> list[Suggestion]:
+        """More hashtags for these seeds' sides or the study's. With none, the main divides."""
+        from stancegraph.steps import exporting, seeding
+
+        if output is not None:
+            exporting.check_new_destination(Path(output))
+        found = seeding.suggest(self._workspace, _topics(seeds), topic, count, examples, divides)
+        if output is not None:
+            exporting.write_suggestions(found, Path(output))
+        return found
+
+    def check_seeds(self, seeds: Seeds | None = None, *, topic: str | None = None) -> list[Review]:
+        """Judge these seeds or the study's, and name hashtags that they lack."""
+        from stancegraph.steps import seeding
+
+        return seeding.check(self._workspace, _topics(seeds), topic)
 
     def similar(self, via: str = "retweets", *, device: str = "auto") -> Similar:
         """Link each user to her 20 most similar by PathSim, along `retweets` or `replies`."""
@@ -169,10 +243,12 @@ class Study:
 
         if output is not None:
             exporting.check_destination(Path(output))
-        table = exporting.users(self._workspace)
+        table, calibrated = exporting.users(self._workspace)
         if output is not None:
             exporting.write(table, Path(output))
-        return table.to_pandas()
+        users = table.to_pandas()
+        users.attrs["calibrated"] = calibrated
+        return users
 
     def query(
         self, cypher: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False
@@ -215,6 +291,12 @@ class Study:
 
 def _paths(files: Files) -> list[str | Path]:
     return [files] if isinstance(files, str | Path) else list(files)
+
+
+def _topics(seeds: Seeds | None) -> list[Topic]:
+    from stancegraph.loaders import seeds as seed_loader
+
+    return [] if seeds is None else seed_loader.read(seeds)
 
 
 def _are_whole_with_gaps(cells: list[Any]) -> bool:

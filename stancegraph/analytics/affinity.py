@@ -19,9 +19,10 @@ def classify(
     seeds: SeedColumns,
 ) -> Stances:
     listed = seeds.listed()
-    affinities = users.astype(np.float64) @ hashtags[listed].astype(np.float64).T
-    scores, amounts = topic_scores(affinities, seeds), evidence(counts, seeds)
-    scores[amounts == 0] = 0
+    scores, amounts = np.zeros((len(users), len(seeds.sides))), evidence(counts, seeds)
+    if seeds.has_hashtags():
+        affinities = users.astype(np.float64) @ hashtags[listed].astype(np.float64).T
+        scores = topic_scores(affinities, seeds) * (amounts > 0)[:, None]
 
     # The scores are no probabilities. Scaling them to sum to 1 keeps their order, and no more.
     totals = scores.sum(axis=1, keepdims=True)

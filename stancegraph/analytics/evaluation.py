@@ -12,6 +12,8 @@ from stancegraph.analytics.affinity import topic_scores
 from stancegraph.analytics.holdout import Tested
 from stancegraph.analytics.seeds import SeedColumns
 from stancegraph.core.evaluation import MAJORITY, Score
+from stancegraph.core.stances import Stances
+from stancegraph.core.usage import Usage
 
 Arrays = Mapping[str, NDArray[Any]]
 EFFORTS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 25)
@@ -44,20 +46,34 @@ def of_stances(
         yield Score(table, topic, MAJORITY, group, "accuracy", *measures.majority_rate(truth))
 
 
-def of_effort(
-    model: str, seeds: SeedColumns, uses: NDArray[Any], tested: Tested, affinities: NDArray[Any]
+def of_calibration(
+    topic: str, model: str, tested: Tested, stances: Stances, seed: int
 ) -> Iterator[Score]:
-    """Accuracy had only each side's most used hashtags been listed (section 7.2).
+    """Over the users with evidence, as a share is."""
+    counted = stances.evidence > 0
+    found = {"calibration error": measures.calibration_error, "share error": measures.share_error}
+    for name, measure in found.items() if counted.any() else ():
+        estimate = measure(stances.probabilities[counted], tested.truth[counted], seed)
+        yield Score("calibration", topic, model, "silent", name, *estimate)
 
-    `uses` is by matrix column. The truth still comes from all of the topic's hashtags.
-    """
+
+def efforts(seeds: SeedColumns, usage: Usage) -> dict[int, SeedColumns]:
+    """The seeds, had only so many of each side's most used hashtags been listed (section 7.2)."""
+    uses = usage.counts.sum(axis=0)
     by_use = [side[np.argsort(-uses[side], kind="stable")] for side in seeds.sides]
-    longest, listed = max(map(len, by_use)), seeds.listed().tolist()
-    for count in sorted({longest, *(count for count in EFFORTS if count < longest)}):
-        fewer = replace(seeds, sides=[side[:count] for side in by_use], unsided=seeds.unsided[:0])
-        scores = topic_scores(affinities[:, list(map(listed.index, fewer.listed()))], fewer)
-        estimate = measures.accuracy(scores, tested.truth)
-        yield Score("effort", seeds.topic.name, model, str(count), "accuracy", *estimate)
+    longest = max(map(len, by_use))
+    return {
+        count: replace(seeds, sides=[side[:count] for side in by_use], unsided=seeds.unsided[:0])
+        for count in sorted({longest, *(count for count in EFFORTS if count < longest)})
+    }
+
+
+def by_fewer_seeds(
+    affinities: NDArray[Any], seeds: SeedColumns, fewer: SeedColumns
+) -> NDArray[Any]:
+    return topic_scores(
+        affinities[:, list(map(seeds.listed().tolist().index, fewer.listed()))], fewer
+    )
 
 
 def of_rankings(model: str, folds: Sequence[Arrays]) -> Iterator[Score]:

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from stancegraph.analytics.affinity import is_decided, topic_scores
 from stancegraph.analytics.seeds import SeedColumns
+from stancegraph.core.traces import ones
 
 FOLDS = 5
 SILENCED_SHARE = 0.1
@@ -31,6 +32,8 @@ def silenced(
 
     Each fold takes another tenth. Those whose own uses give no side cannot be tested.
     """
+    if not seeds.has_hashtags():
+        return Tested(np.zeros(0, np.int64), np.zeros(0, str), np.zeros((0, len(seeds.sides))))
     on_topic = counts[:, seeds.listed()]
     active = np.flatnonzero(is_author & (np.diff(on_topic.indptr) > 0))
     uses = on_topic[active].toarray().astype(np.float64)
@@ -64,4 +67,4 @@ def pairs(
 ) -> csr_array:
     """Each of these users with each of these hashtags."""
     rows, columns = np.repeat(users, len(hashtags)), np.tile(hashtags, len(users))
-    return csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
+    return ones(rows, columns, shape)

@@ -1,5 +1,6 @@
 """Measures over users, each with a 95% interval."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,8 @@ from scipy.special import ndtri, stdtrit
 from stancegraph.analytics.affinity import TIE
 
 RESAMPLES = 2000
+BINS = 10
+Z = float(ndtri(0.975))
 
 Scores = NDArray[np.float64]
 
@@ -30,11 +33,15 @@ def majority_rate(truth: Scores) -> Estimate:
 
 
 def proportion(hits: float, users: int) -> Estimate:
-    """With Wilson's interval, which holds near 0 and 1 and for few users."""
-    share, z = hits / users, ndtri(0.975)
-    centre = (share + z**2 / (2 * users)) / (1 + z**2 / users)
-    spread = z * np.sqrt(share * (1 - share) / users + (z / (2 * users)) ** 2) / (1 + z**2 / users)
-    return Estimate(share, max(float(centre - spread), 0), min(float(centre + spread), 1), users)
+    low, high = wilson(hits / users, users)
+    return Estimate(hits / users, float(low), float(high), users)
+
+
+def wilson(share: Any, users: Any) -> tuple[Any, Any]:
+    """His interval holds near 0 and 1, and for few users. Takes numbers or arrays."""
+    centre = (share + Z**2 / (2 * users)) / (1 + Z**2 / users)
+    spread = Z * np.sqrt(share * (1 - share) / users + (Z / (2 * users)) ** 2) / (1 + Z**2 / users)
+    return np.maximum(centre - spread, 0), np.minimum(centre + spread, 1)
 
 
 def mean(values: NDArray[Any], users: NDArray[np.int64] | None = None) -> Estimate:
@@ -67,8 +74,33 @@ def macro_f1(predicted: Scores, truth: Scores, seed: int) -> Estimate:
     return Estimate(float(means[0]), float(low), float(high), users)
 
 
-def _confusion(predicted: Scores, truth: Scores) -> Scores:
-    is_top = predicted >= predicted.max(axis=1, keepdims=True) - TIE
-    return np.eye(truth.shape[1])[truth.argmax(axis=1)].T @ (
-        is_top / is_top.sum(axis=1, keepdims=True)
+def calibration_error(predicted: Scores, truth: Scores, seed: int) -> Estimate:
+    """The mean gap between the top probability and how often it is right, in ten even bins."""
+    top, right = predicted.max(axis=1), (_likeliest(predicted) * truth).sum(axis=1)
+    gaps = np.eye(BINS)[np.minimum(top * BINS, BINS - 1).astype(int)] * (right - top)[:, None]
+    return _bootstrapped(gaps, lambda means: np.abs(means).sum(), seed)
+
+
+def share_error(predicted: Scores, truth: Scores, seed: int) -> Estimate:
+    """The widest gap between a side's mean probability and its true share."""
+    return _bootstrapped(predicted - truth, lambda means: np.abs(means).max(), seed)
+
+
+def _bootstrapped(rows: Scores, measure: Callable[[Scores], float], seed: int) -> Estimate:
+    """A measure of the mean row."""
+    random, users = np.random.default_rng(seed), len(rows)
+    counts = (
+        np.bincount(random.integers(users, size=users), minlength=users)
+        for _ in range(RESAMPLES // 4)
     )
+    low, high = np.quantile([measure(drawn @ rows / users) for drawn in counts], [0.025, 0.975])
+    return Estimate(float(measure(rows.mean(axis=0))), float(low), float(high), users)
+
+
+def _likeliest(predicted: Scores) -> Scores:
+    is_top = predicted >= predicted.max(axis=1, keepdims=True) - TIE
+    return is_top / is_top.sum(axis=1, keepdims=True)
+
+
+def _confusion(predicted: Scores, truth: Scores) -> Scores:
+    return np.eye(truth.shape[1])[truth.argmax(axis=1)].T @ _likeliest(predicted)

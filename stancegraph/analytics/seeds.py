@@ -1,13 +1,14 @@
-"""Find a topic's seed hashtags in a collection."""
+"""Find a topic's seeds in a collection."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from stancegraph.core.seeds import Topic
+from stancegraph.core.seeds import Topic, shown_account
 from stancegraph.core.usage import Usage
 from stancegraph.errors import InputError
 
@@ -24,16 +25,24 @@ class SeedColumns:
     accounts: dict[str, int]
     """How many accounts used each listed hashtag."""
     warnings: list[str]
+    known: dict[str, int] = field(default_factory=dict)
+    """The number of each known account's side, by its key."""
 
     def listed(self) -> NDArray[np.int64]:
         return np.concatenate([*self.sides, self.unsided])
 
+    def has_hashtags(self) -> bool:
+        """For every side, as equation 8 needs."""
+        return all(map(len, self.sides))
 
-def locate(topic: Topic, usage: Usage) -> SeedColumns:
-    """A seed that nobody used is left out with a warning, unless its side has no other."""
-    names = usage.hashtags.to_list()
+
+def locate(topic: Topic, usage: Usage, key_of: Mapping[str, str] = {}) -> SeedColumns:
+    """A seed that is absent is left out with a warning, unless its side has no other.
+
+    `key_of` has those of the topic's accounts that the study knows.
+    """
+    names, accounts = usage.hashtags.to_list(), usage.accounts()
     column_of = {name: column for column, name in enumerate(names)}
-    accounts = np.bincount(usage.counts.indices, minlength=len(names))
 
     def columns(seeds: list[str]) -> NDArray[np.int64]:
         return np.array([column_of[name] for name in seeds if name in column_of], dtype=np.int64)
@@ -44,17 +53,43 @@ def locate(topic: Topic, usage: Usage) -> SeedColumns:
         for name in topic.hashtags
         if name not in column_of
     }
-    for side, seeds in topic.sides.items():
-        if not len(columns(seeds)):
-            reasons = "\n".join(absent[name] for name in seeds)
-            raise InputError(f"Side {side!r} has no seed that is in the collection.\n{reasons}")
+    known, unknown = _known(topic, key_of)
+    for number, (side, seeds) in enumerate(topic.sides.items()):
+        if not len(columns(seeds)) and number not in known.values():
+            reasons = (
+                [absent[name] for name in seeds]
+                if names or not seeds
+                else ["No post has a hashtag."]
+            )
+            problem = "\n".join([*reasons, *([unknown[side]] if side in unknown else [])])
+            raise InputError(f"Side {side!r} has no seed that is in the collection.\n{problem}")
     return SeedColumns(
         topic,
         [columns(seeds) for seeds in topic.sides.values()],
         columns(topic.unsided),
         {name: 0 if name in absent else int(accounts[column_of[name]]) for name in topic.hashtags},
-        list(absent.values()),
+        [*absent.values(), *unknown.values()],
+        known,
     )
+
+
+def _known(topic: Topic, key_of: Mapping[str, str]) -> tuple[dict[str, int], dict[str, str]]:
+    """The accounts' sides, and a warning for each side that lists others."""
+    known: dict[str, int] = {}
+    unknown = {}
+    for number, side in enumerate(topic.sides):
+        listed = topic.accounts.get(side, [])
+        for name in filter(key_of.__contains__, listed):
+            if known.setdefault(key_of[name], number) != number:
+                raise InputError(
+                    f"{shown_account(name)} is listed for two sides of {topic.name!r}, by id and by handle."
+                )
+        if missing := [name for name in listed if name not in key_of]:
+            unknown[side] = (
+                f"The study doesn't know {len(missing):,} of the {len(listed):,} accounts of side "
+                f"{side!r}, such as {shown_account(missing[0])}."
+            )
+    return known, unknown
 
 
 def _suggestion(seed: str, names: list[str], accounts: NDArray[np.int64]) -> str:

@@ -8,7 +8,7 @@ import click
 from stancegraph.commands import options, summaries
 from stancegraph.commands.output import line, show
 
-SEEDS_HELP = "A table with hashtag, side and optionally topic."
+SEEDS_HELP = "A table with hashtag (or username, or user_id), side and optionally topic."
 
 
 @click.command()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from stancegraph.commands import options
-from stancegraph.commands.output import line, show, table
+from stancegraph.commands.output import line, paragraph, show, table
 from stancegraph.gnn.settings import PATHS
 
 if TYPE_CHECKING:
@@ -58,4 +58,4 @@ def _print_evaluation(evaluation: Evaluation) -> None:
         table(part.rows, part.header, right=range(1, len(part.header)))
         line()
     for note in evaluation_tables.notes(evaluation):
-        line(click.wrap_text(note, 100))
+        paragraph(note)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from stancegraph.core.choices import DATE_ORDERS, METHODS, SPREAD
 from stancegraph.gnn.settings import FUSIONS, PATHS, WEIGHTS, TrainingSettings
 
 if TYPE_CHECKING:
@@ -64,7 +65,7 @@ reading = _together(
     click.option("--platform", metavar="NAME", help="Of plain tables.  [default: the study's]"),
     click.option(
         "--dates",
-        type=click.Choice(["day-first", "month-first"]),
+        type=click.Choice(DATE_ORDERS),
         help="How to read 01/02/2024, if the file doesn't settle it.",
     ),
     click.option("--encoding", metavar="NAME", help="The text encoding.  [default: detected]"),
@@ -74,8 +75,11 @@ reading = _together(
 device = click.option(
     "--device", default="auto", show_default=True, help="auto, cpu, cuda or cuda:N."
 )
-computing = _together(
-    click.option("--seed", default=0, show_default=True, help="The random seed."), device
+seed = click.option("--seed", default=0, show_default=True, help="The random seed.")
+computing = _together(seed, device)
+topic = click.option("--topic", metavar="NAME", help="Only this topic.")
+table_file = click.option(
+    "-o", "--output", type=PATH, metavar="FILE", help="Also write a .csv or .xlsx file."
 )
 MODEL = {
     "embedding_size": (int, "Dimensions of each embedding."),
@@ -103,10 +107,10 @@ model = _together(*(_model_option(name, *how) for name, how in MODEL.items()))
 classifying = _together(
     click.option(
         "--method",
-        type=click.Choice(["affinity"]),
-        default="affinity",
+        type=click.Choice(METHODS),
+        default=SPREAD,
         show_default=True,
-        help="affinity is the paper's equation 8.",
+        help="spread uses all the evidence, and is calibrated. affinity is the paper's equation 8.",
     ),
     click.option(
         "--drop-others", is_flag=True, help="Remove the topics that the seeds don't name."

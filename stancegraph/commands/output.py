@@ -21,10 +21,18 @@ def show(result: Result, for_people: Callable[[Result], None]) -> None:
         for_people(result)
 
 
-def line(text: str = "", bold: bool = False) -> None:
+def line(text: str = "", bold: bool = False, dim: bool = False) -> None:
     from stancegraph.progress import printable
 
-    click.secho(printable(text), bold=bold or None)
+    click.secho(printable(text), bold=bold or None, dim=dim or None)
+
+
+def paragraph(text: str) -> None:
+    line(click.wrap_text(text, 100))
+
+
+def percent(part: float | None) -> str:
+    return "-" if part is None else f"{part:.0%}"
 
 
 def table(

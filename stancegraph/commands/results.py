@@ -35,10 +35,12 @@ def export() -> None:
 )
 @options.shared
 def users(output: Path) -> None:
-    """One row per author and topic, with stance and scores."""
-    rows = len(options.study().export_users(output))
-    written = f"Wrote {rows:,} rows to {output}. The p_ columns are uncalibrated scores."
-    show({"file": output, "rows": rows, "calibrated": False}, lambda _: line(written))
+    """One row per author and topic, with stance and probabilities."""
+    table = options.study().export_users(output)
+    rows, calibrated = len(table), table.attrs["calibrated"]
+    written = f"Wrote {rows:,} rows to {output}."
+    written += "" if calibrated else " The p_ columns are uncalibrated scores."
+    show({"file": output, "rows": rows, "calibrated": calibrated}, lambda _: line(written))
 
 
 @click.command()

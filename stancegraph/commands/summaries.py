@@ -5,11 +5,12 @@ from __future__ import annotations
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from stancegraph.commands import shares
 from stancegraph.commands.options import command_line
-from stancegraph.commands.output import line, table
+from stancegraph.commands.output import line, paragraph, table
+from stancegraph.core.shares import UNCALIBRATED
 
 if TYPE_CHECKING:
-    from stancegraph.analytics.shares import Shares
     from stancegraph.core.filters import Population
     from stancegraph.steps.classifying import Answer
     from stancegraph.steps.inspection import Inspection
@@ -53,6 +54,9 @@ def population(chosen: Population) -> None:
 
 
 def training(trained: Training) -> None:
+    if not trained.edges:
+        line("No post has a hashtag, so there are no embeddings to learn.")
+        return
     done = "Trained" if trained.changed else "Already trained"
     score = trained.validation_ndcg
     check = "too few to validate on" if score is None else f"validation nDCG@20 {score:.3f}"
@@ -66,14 +70,18 @@ def training(trained: Training) -> None:
 
 def answer(result: Answer) -> None:
     for topic, rows in groupby(result.shares, key=lambda group: group.topic):
-        groups = list(rows)
-        header = ["authors", *groups[0].shares, "undecided", "with evidence", "no evidence"]
-        line()
-        line(f"Topic: {topic}", bold=True)
-        table(map(_share_row, groups), header, right=range(1, len(header)))
+        shares.print_tables(list(rows))
+        if parts := result.channels.get(topic):
+            shown = (f"{name} {part:.0%}" for name, part in parts.items() if part >= 0.005)
+            paragraph(f"Silent authors were placed by: {', '.join(shown)}.")
+        if topic in result.unanswered:
+            paragraph(result.unanswered[topic])
     line()
-    line("A share is a side's mean score over the authors with evidence; in brackets, those who")
-    line("lean that way. Scores are uncalibrated: they show a leaning, not a probability.")
+    paragraph(
+        shares.MEANING
+        if result.calibrated
+        else f"A share is a side's mean score over the authors with evidence. {UNCALIBRATED}"
+    )
 
 
 def outcome(result: Outcome) -> None:
@@ -88,15 +96,8 @@ def outcome(result: Outcome) -> None:
             ("Read the report", result.report),
             ("Get every account's stance", command_line("export", "users", "-o", "users.csv")),
             ("Explore in Neo4j Browser", command_line("db", "start")),
-            ("Try other seeds", command_line("stance", "--seeds", "seeds.csv")),
+            ("See why one has it", command_line("explain", "HANDLE")),
+            ("Improve the seeds", command_line("seeds", "check")),
+            ("Check the shares by hand", command_line("sample", "-o", "sheet.xlsx")),
         ]
     )
-
-
-def _share_row(group: Shares) -> list[str]:
-    sides = [
-        "-" if share is None else f"{share:.0%} ({group.leaning[side]:,})"
-        for side, share in group.shares.items()
-    ]
-    counts = (group.undecided, group.with_evidence, group.no_evidence)
-    return [group.group, *sides, *(f"{count:,}" for count in counts)]

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 MAJORITY = "Majority side"
+SPREAD_MODEL = "Spread"
 
 
 @dataclass(frozen=True)
 class Score:
     table: str
-    """stance, effort, ranking or truth."""
+    """stance, effort, ranking, truth or calibration."""
     topic: str | None
     model: str
     group: str

@@ -20,7 +20,7 @@ class Stances:
     """The scores of equation 8, from 0 to 1."""
     silent: NDArray[np.bool_]
     evidence: NDArray[np.int64]
-    """Uses of hashtags that are connected to a side's seeds through other users."""
+    """How much the method had to go on."""
 
     def of(self, users: NDArray[np.bool_] | NDArray[np.int64]) -> "Stances":
         arrays = {name: value[users] for name, value in vars(self).items() if name != "topic"}

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 import xxhash
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 
@@ -19,6 +21,10 @@ class Usage:
     hashtags: pl.Series
     """One name per matrix column."""
     counts: csr_array
+
+    def accounts(self) -> NDArray[np.int64]:
+        """How many used each hashtag."""
+        return np.bincount(self.counts.indices, minlength=len(self.hashtags))
 
     def digest(self) -> str:
         """A fingerprint of the names and the counts."""

@@ -27,6 +27,8 @@ class Fitted:
     """Of these users for these hashtags."""
     for_all_hashtags: Callable[[Numbers], Tensor] | None
     """None for a model that ranks nothing but seeds."""
+    hashtags: NDArray[np.float32] | None = None
+    """Their embeddings, from a model that trains such."""
 
 
 @dataclass(frozen=True)
@@ -105,9 +107,8 @@ def _trained(job: Job, network: trainer.Network | None = None) -> Fitted:
     done = trainer.train(
         job.counts, job.settings, job.seed, job.device, job.report, job.side, network
     )
-    return _of_factors(
-        *(torch.tensor(rows, device=job.device) for rows in (done.users, done.hashtags))
-    )
+    factors = (torch.tensor(rows, device=job.device) for rows in (done.users, done.hashtags))
+    return replace(_of_factors(*factors), hashtags=done.hashtags)
 
 
 def _on_random_edges(job: Job) -> Fitted:

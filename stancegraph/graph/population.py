@@ -23,6 +23,11 @@ def listed(database: Database, keys: Sequence[str]) -> pl.DataFrame:
     return frame(rows, {"listed": pl.String, "key": pl.String})
 
 
+def meant(database: Database, keys: Sequence[str]) -> pl.DataFrame:
+    """The same, less any handle that two accounts have had, which means neither."""
+    return listed(database, keys).unique("listed", keep="none").sort("listed")
+
+
 def authors(
     database: Database, filters: Filters, excluded: pl.Series, outlets: pl.Series
 ) -> pl.DataFrame:

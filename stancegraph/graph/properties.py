@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from stancegraph.core.seeds import UNDECIDED
+from stancegraph.core.seeds import UNDECIDED, Topic
 from stancegraph.errors import InputError
 
 
@@ -59,6 +59,10 @@ def names(sides_by_topic: Mapping[str, Sequence[str]]) -> dict[str, TopicPropert
             },
         )
     return named
+
+
+def of_topic(topic: Topic) -> TopicProperties:
+    return names({topic.name: list(topic.sides)})[topic.name]
 
 
 def _word(text: str) -> str:

@@ -8,8 +8,10 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from stancegraph.core.traces import Traces, ones, places
 from stancegraph.core.usage import Usage
 from stancegraph.cypher.runner import Database
+from stancegraph.graph import traces
 from stancegraph.graph.frames import frame
 from stancegraph.progress import step
 
@@ -60,6 +62,9 @@ class Reader:
         )
         return csr_array((links + links.T) > 0, dtype=np.float32)
 
+    def traces(self) -> Traces:
+        return traces.read(self.database, self.usage, self._hidden(), self.hidden_pairs)
+
     def texts(self, most_per_user: int) -> pl.DataFrame:
         """The `text` and `lang` of posts with hashtags."""
         rows = self._read("texts", {"key": pl.String, "posts": POSTS}, most=most_per_user)
@@ -68,19 +73,23 @@ class Reader:
             uses = (
                 posts.with_row_index("post").select("post", "key", "hashtags").explode("hashtags")
             )
-            places = uses.select(
+            pairs = uses.select(
                 "post",
-                _place("key", self.usage.users["key"]),
-                _place("hashtags", self.usage.hashtags),
+                places(pl.col("key"), self.usage.users["key"]),
+                places(pl.col("hashtags"), self.usage.hashtags),
             ).drop_nulls()
-            is_hidden = self.hidden_pairs[places["key"].to_numpy(), places["hashtags"].to_numpy()]
-            telling = places["post"].filter(is_hidden > 0)
+            is_hidden = self.hidden_pairs[pairs["key"].to_numpy(), pairs["hashtags"].to_numpy()]
+            telling = pairs["post"].filter(is_hidden > 0)
             posts = posts.filter(~pl.int_range(pl.len(), dtype=pl.UInt32).is_in(telling.implode()))
         return posts.select("text", "lang")
 
     def _read(self, query: str, schema: dict[str, Any], **parameters: Any) -> pl.DataFrame:
-        hidden = dict.fromkeys(self.hidden_posts, True) or None
-        return frame(self.database.run(f"read/{query}", hidden=hidden, **parameters), schema)
+        return frame(
+            self.database.run(f"read/{query}", hidden=self._hidden(), **parameters), schema
+        )
+
+    def _hidden(self) -> dict[str, bool] | None:
+        return dict.fromkeys(self.hidden_posts, True) or None
 
     def _of_hashtags(self, rows: pl.DataFrame, column: str) -> csr_array:
         return self._shown(_counts(rows, column, self.usage.users["key"], self.usage.hashtags))
@@ -93,13 +102,6 @@ class Reader:
 
 def _counts(rows: pl.DataFrame, column: str, keys: pl.Series, names: pl.Series) -> csr_array:
     """How often each of the `keys` lists each of the `names`. Any others are dropped."""
-    listed = rows.select(_place("key", keys), column).explode(column)
-    pairs = listed.with_columns(_place(column, names)).drop_nulls()
-    return csr_array(
-        (np.ones(pairs.height, np.float32), tuple(axis.to_numpy() for axis in pairs)),
-        shape=(len(keys), len(names)),
-    )
-
-
-def _place(column: str, names: pl.Series) -> pl.Expr:
-    return pl.col(column).cast(pl.Enum(names), strict=False).to_physical().cast(pl.Int32)
+    listed = rows.select(places(pl.col("key"), keys), column).explode(column)
+    pairs = listed.with_columns(places(pl.col(column), names)).drop_nulls()
+    return ones(pairs["key"].to_numpy(), pairs[column].to_numpy(), (len(keys), len(names)))

@@ -25,7 +25,7 @@ def replace(database: Database, old_names: Iterable[str], users: pl.DataFrame | 
 
 
 def stance_rows(keys: pl.Series, stances: Stances) -> pl.DataFrame:
-    named = names(stances.topic)
+    named = properties.of_topic(stances.topic)
     return pl.DataFrame(
         {
             "key": keys,
@@ -41,13 +41,13 @@ def stance_rows(keys: pl.Series, stances: Stances) -> pl.DataFrame:
 def read_stances(database: Database, runs: Iterable[Run]) -> tuple[pl.DataFrame, list[Stances]]:
     """The authors' `key`, `user_id` and `username`, and their stances on these runs' topics."""
     topics = [Topic.from_record(run.settings["seeds"]) for run in runs]
-    wanted = [name for topic in topics for name in names(topic).all()]
+    wanted = [name for topic in topics for name in properties.of_topic(topic).all()]
     rows = database.run("read/authors", properties=wanted)
     authors = frame(rows, AUTHORS)
     columns = dict(zip(wanted, zip(*(row["values"] for row in rows), strict=True), strict=True))
     stances = []
     for topic in topics:
-        named = names(topic)
+        named = properties.of_topic(topic)
         stances.append(
             Stances(
                 topic,
@@ -59,7 +59,3 @@ def read_stances(database: Database, runs: Iterable[Run]) -> tuple[pl.DataFrame,
             )
         )
     return authors, stances
-
-
-def names(topic: Topic) -> properties.TopicProperties:
-    return properties.names({topic.name: list(topic.sides)})[topic.name]

@@ -4,7 +4,7 @@ import json
 import platform
 import shlex
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.metadata import version
@@ -14,7 +14,7 @@ import xxhash
 
 from stancegraph import __version__
 from stancegraph.cypher.runner import Database
-from stancegraph.errors import StudyError
+from stancegraph.errors import InputError, StudyError
 from stancegraph.graph import mark
 
 LIBRARIES = ("torch", "numpy", "polars")
@@ -24,7 +24,7 @@ AS_JSON = ("settings", "versions", "timings", "scores")
 @dataclass
 class Run:
     kind: str
-    """load, filter, similar, train, stance, drop or evaluate."""
+    """load, filter, similar, train, stance, drop, evaluate or sample."""
     fingerprint: str
     """Of everything that decides the result."""
     settings: dict[str, Any]
@@ -175,3 +175,21 @@ class History:
                 state = "come from older embeddings" if run.complete else "were interrupted"
                 raise StudyError(f"The stances on {topic!r} {state}. Run `stancegraph stance`.")
         return topics
+
+    def stances_on(self, topic: str | None) -> list[Run]:
+        """The current run of this topic, or of each."""
+        return on_topic(list(self.stances().values()), topic)
+
+
+def on_topic(runs: Sequence[Run], wanted: str | None) -> list[Run]:
+    names = matching(sorted({str(run.topic) for run in runs}), wanted)
+    return [run for run in runs if run.topic in names]
+
+
+def matching(topics: Sequence[str], wanted: str | None) -> list[str]:
+    found = [
+        name for name in topics if wanted is None or name.casefold() == wanted.strip().casefold()
+    ]
+    if wanted is not None and not found:
+        raise InputError(f"There is no topic {wanted!r}. There are: {', '.join(topics) or 'none'}.")
+    return found

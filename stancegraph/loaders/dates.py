@@ -8,7 +8,6 @@ from dateutil import parser
 
 from stancegraph.errors import InputError
 
-ORDERS = ("day-first", "month-first")
 COMMON = [
     "%Y-%m-%dT%H:%M:%S%.f%#z",
     "%Y-%m-%d %H:%M:%S%.f",

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
+from stancegraph.core.choices import DATE_ORDERS
 from stancegraph.errors import InputError
-from stancegraph.loaders import cells, dates
+from stancegraph.loaders import cells
 
 DEFAULT_PLATFORM = "twitter"
 
@@ -33,8 +34,8 @@ class ReadOptions:
             raise InputError(f"keep is a list of columns, such as [{self.keep!r}].")
         if self.platform is not None and not re.fullmatch(r"[\w.-]{1,50}", self.platform):
             raise InputError(f"A platform is one word, such as bluesky, not {self.platform!r}.")
-        if self.dates not in (None, *dates.ORDERS):
-            raise InputError(f"Dates are {' or '.join(dates.ORDERS)}, not {self.dates!r}.")
+        if self.dates not in (None, *DATE_ORDERS):
+            raise InputError(f"Dates are {' or '.join(DATE_ORDERS)}, not {self.dates!r}.")
         for account in filter(None, (self.followers_of, self.followed_by)):
             if (
                 pl.select(cells.id_or_handle_key("", pl.lit(account))).item() is None

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, PercentFormatter, StrMethodFormatter
 from numpy.typing import NDArray
 
-from stancegraph.analytics.shares import Shares
+from stancegraph.core.shares import Shares
 from stancegraph.core.stances import Stances
 
 PALETTE = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999"]
@@ -64,19 +64,18 @@ def share_bars(groups: list[Shares]) -> str:
         return _svg(figure)
 
 
-def stance_plane(stances: Stances, groups: list[str]) -> str:
+def stance_plane(stances: Stances, members: dict[str, NDArray[np.bool_]]) -> str:
     """A row of panels per group. With more than two sides, each side faces its closest rival."""
     sides = list(stances.topic.sides)
     facing = [0] if len(sides) == 2 else list(range(min(len(sides), len(PALETTE))))
-    panels = [(side, group) for group in groups for side in facing]
+    panels = [(side, group) for group in members for side in facing]
     if len(sides) == 2:
-        rows, columns, size = 1, len(groups), 3.7
+        rows, columns, size = 1, len(members), 3.7
     else:
-        rows, columns, size = len(groups), len(facing), 2.1
-    members = {group: stances.groups()[group] & (stances.evidence > 0) for group in groups}
+        rows, columns, size = len(members), len(facing), 2.1
     with _figure(size * columns + 0.8, (size + 0.35) * rows) as figure:
         grid = figure.subplots(rows, columns, squeeze=False, sharex=True, sharey=True)
-        cells = int(np.clip(np.sqrt((stances.evidence > 0).sum()) / 2, 10, 30))
+        cells = int(np.clip(np.sqrt(sum(map(np.sum, members.values()))) / 2, 10, 30))
         counts = [
             _density(stances.affinities[members[group]], side, cells) for side, group in panels
         ]

@@ -12,6 +12,7 @@ TITLES = {
     "effort": "Annotation effort on {topic}: accuracy with only the most used seeds",
     "ranking": "Hidden pairs of a user and a hashtag",
     "truth": "Silent accounts that you labelled, on {topic}",
+    "calibration": "The probabilities of those with evidence, on {topic}",
 }
 LATEX_NAMES = {
     "\\": "backslash",

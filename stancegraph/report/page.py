@@ -8,8 +8,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from stancegraph import __version__
-from stancegraph.analytics.shares import Shares, shares
 from stancegraph.core.filters import Population
+from stancegraph.core.shares import COVERS, Shares
 from stancegraph.core.stances import Stances
 from stancegraph.gnn.settings import TrainingSettings
 from stancegraph.report import charts
@@ -25,6 +25,9 @@ class Facts:
     training: dict[str, Any]
     seeds: dict[str, tuple[str, int]]
     """For each seed that was used: its usual spelling, and by how many accounts."""
+    found: dict[str, dict[str, Any]]
+    """Each topic's scores, as its run recorded them."""
+    calibrated: bool
     fingerprint: str
 
 
@@ -42,6 +45,7 @@ def render(topics: list[Stances], facts: Facts) -> str:
         facts=facts,
         colour=charts.colour,
         most_panels=len(charts.PALETTE),
+        covers=COVERS.replace("your seeds", "the seeds"),
         fewest=FEWEST_ACCOUNTS,
         version=__version__,
         today=datetime.now(UTC).date().isoformat(),
@@ -49,8 +53,14 @@ def render(topics: list[Stances], facts: Facts) -> str:
 
 
 def _section(stances: Stances, facts: Facts) -> dict[str, Any]:
-    groups = _large_enough(shares(stances))
-    compared = [group.group for group in groups[1:] or groups]
+    found = facts.found[stances.topic.name]
+    groups = [] if found.get("unanswered") else _large_enough(Shares.of_record(found))
+    # Affinities come from hashtags, which fewer accounts have than have evidence.
+    drawn = {
+        name: members & stances.affinities.any(axis=1) for name, members in stances.groups().items()
+    }
+    compared = {group.group: drawn[group.group] for group in groups[1:] or groups}
+    has_plane = compared and all(members.sum() >= FEWEST_ACCOUNTS for members in compared.values())
     shown = {name: seed for name, seed in facts.seeds.items() if seed[1] >= FEWEST_ACCOUNTS}
     seeds = {
         side: [shown[name] for name in names if name in shown]
@@ -64,7 +74,12 @@ def _section(stances: Stances, facts: Facts) -> dict[str, Any]:
         "groups": {group.group: group for group in groups},
         "silent_part": stances.silent.mean(),
         "bars": groups and Markup(charts.share_bars(groups)),
-        "plane": groups and Markup(charts.stance_plane(stances, compared)),
+        "unanswered": bool(found.get("unanswered")),
+        "channels": {
+            name: part for name, part in found.get("channels", {}).items() if part >= 0.005
+        },
+        "known": stances.topic.accounts,
+        "plane": has_plane and Markup(charts.stance_plane(stances, compared)),
     }
 
 

@@ -1,32 +1,47 @@
 """Give every author a stance on each topic, and store it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
-from stancegraph.analytics import affinity
-from stancegraph.analytics.seeds import SeedColumns, locate
-from stancegraph.analytics.shares import Shares, shares
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from stancegraph.analytics import affinity, seed_quality
+from stancegraph.analytics.seeds import SeedColumns
+from stancegraph.analytics.shares import shares
+from stancegraph.core.choices import AFFINITY, METHODS, SPREAD
 from stancegraph.core.seeds import Topic
+from stancegraph.core.shares import Shares
+from stancegraph.core.stances import Stances
 from stancegraph.errors import InputError
 from stancegraph.graph import properties, results, runs
 from stancegraph.progress import log, step
-from stancegraph.steps import training
+from stancegraph.steps import spreading, training
+from stancegraph.steps.details import Details
 from stancegraph.steps.workspace import Workspace
-
-METHODS = ("affinity",)
 
 
 @dataclass(frozen=True)
 class Answer:
     shares: list[Shares]
     """For each topic of the study, among all, active and silent authors."""
-    method: str = "affinity"
-    calibrated: bool = False
+    method: str
+    calibrated: bool
+    channels: dict[str, dict[str, float]]
+    """By topic, each kind of evidence's part in placing the silent authors."""
+    unanswered: dict[str, str]
+    """The topics whose seeds separate nothing, with what to do about it."""
 
 
 def check(topics: list[Topic], method: str) -> None:
     """What can be refused before any work starts."""
     if method not in METHODS:
         raise InputError(f"There is no method {method!r}. Choose {' or '.join(METHODS)}.")
+    for topic in topics if method == AFFINITY else ():
+        if topic.accounts:
+            raise InputError(
+                f"Topic {topic.name!r} has accounts as seeds, and --method affinity takes only hashtags."
+            )
     properties.names({topic.name: list(topic.sides) for topic in topics})
 
 
@@ -35,9 +50,8 @@ def check_seeds_occur(workspace: Workspace, topics: list[Topic]) -> None:
     history = workspace.history()
     history.require_collection()
     if not any(run.basis == history.population for run in history.of_kind("train")):
-        usage = workspace.usage(history.population)
-        for topic in topics if usage.counts.nnz else ():
-            locate(topic, usage)
+        for topic in topics if workspace.usage(history.population).users.height else ():
+            spreading.locate(workspace, history, topic)
 
 
 def classify(workspace: Workspace, topics: list[Topic], method: str, drop_others: bool) -> Answer:
@@ -59,54 +73,102 @@ def classify(workspace: Workspace, topics: list[Topic], method: str, drop_others
         check(topics, method)
         wanted = {topic.name: _new_run(topic, method, trained) for topic in topics}
         outdated = [
-            locate(topic, workspace.usage(history.population))
+            spreading.locate(workspace, history, topic)
             for topic in topics
-            if not _is_done(wanted[topic.name], latest.get(topic.name))
+            if not _is_done(workspace, wanted[topic.name], latest.get(topic.name))
         ]
         for name in others.keys() - kept.keys():
             with runs.recording(workspace.database(), runs.Run("drop", "", {}, topic=name)):
                 results.replace(workspace.database(), _earlier_properties(history, name), None)
-        if outdated:
-            _classify(workspace, history, outdated, wanted)
-        current = workspace.history().stances().values()
-        for warning in (warning for run in current for warning in run.scores["warnings"]):
+        for seeds in outdated:
+            _classify(workspace, history, seeds, wanted[seeds.topic.name])
+        current = workspace.history().stances()
+        Details.keep_only(workspace.folder, current.values())
+        for warning in (warning for run in current.values() for warning in run.scores["warnings"]):
             log.warning("%s", warning)
-        return Answer([Shares(**group) for run in current for group in run.scores["shares"]])
+        return Answer(
+            [group for run in current.values() for group in Shares.of_record(run.scores)],
+            method,
+            method == SPREAD,
+            {
+                name: run.scores["channels"]
+                for name, run in current.items()
+                if run.scores.get("channels")
+            },
+            {name: why for name, run in current.items() if (why := run.scores.get("unanswered"))},
+        )
 
 
 def _new_run(topic: Topic, method: str, trained: runs.Run) -> runs.Run:
-    settings = {"method": method, "seeds": asdict(topic), "properties": results.names(topic).all()}
+    settings = {
+        "method": method,
+        "seeds": asdict(topic),
+        "properties": properties.of_topic(topic).all(),
+    }
     fingerprint = runs.fingerprint(trained.identity, settings)
     return runs.Run("stance", fingerprint, settings, trained.identity, topic.name, trained.seed)
 
 
-def _is_done(wanted: runs.Run, latest: runs.Run | None) -> bool:
-    return latest is not None and latest.complete and latest.fingerprint == wanted.fingerprint
+def _is_done(workspace: Workspace, wanted: runs.Run, latest: runs.Run | None) -> bool:
+    if latest is None or not latest.complete or latest.fingerprint != wanted.fingerprint:
+        return False
+    return latest.settings["method"] == AFFINITY or Details(workspace.folder, latest).exist()
 
 
 def _classify(
-    workspace: Workspace,
-    history: runs.History,
-    topics: list[SeedColumns],
-    wanted: dict[str, runs.Run],
+    workspace: Workspace, history: runs.History, seeds: SeedColumns, run: runs.Run
 ) -> None:
     usage, database = workspace.usage(history.population), workspace.database()
     users, hashtags = training.embeddings(workspace, history.training(), usage)
-    for seeds in topics:
-        name = seeds.topic.name
-        run = wanted[name]
-        with step(f"Finding stances on {name}"):
-            with run.timing("classify"):
-                everyone = affinity.classify(usage.counts, users, hashtags, seeds)
-                stances = everyone.of(usage.users["author"].to_numpy())
-            run.scores = {
-                "shares": [asdict(group) for group in shares(stances)],
-                "seed_accounts": seeds.accounts,
-                "warnings": seeds.warnings,
-            }
-            rows = results.stance_rows(usage.users.filter("author")["key"], stances)
-            with runs.recording(database, run):
-                results.replace(database, _earlier_properties(history, name), rows)
+    is_author, name = usage.users["author"].to_numpy(), seeds.topic.name
+    run.scores = {"seed_accounts": seeds.accounts, "warnings": list(seeds.warnings)}
+    if run.settings["method"] == SPREAD:
+        workspace.traces(history.population)
+    with step(f"Finding stances on {name}"):
+        with run.timing("classify"):
+            stances, errors, reasons = (
+                affinity.classify(usage.counts, users, hashtags, seeds),
+                None,
+                None,
+            )
+            if run.settings["method"] == SPREAD:
+                stances, errors, reasons = _spread(
+                    workspace, history, seeds, hashtags, stances, run
+                )
+            stances = stances.of(is_author)
+            groups = shares(stances, errors, separates=not run.scores.get("unanswered"))
+        run.scores["shares"] = [asdict(group) for group in groups]
+        rows = results.stance_rows(usage.users.filter("author")["key"], stances)
+        with runs.recording(database, run):
+            results.replace(database, _earlier_properties(history, name), rows)
+            if errors is not None and reasons is not None:
+                Details(workspace.folder, run).write(errors, reasons)
+
+
+def _spread(
+    workspace: Workspace,
+    history: runs.History,
+    seeds: SeedColumns,
+    embeddings: NDArray[np.float32],
+    by_affinity: Stances,
+    run: runs.Run,
+) -> tuple[Stances, NDArray[np.float32], pl.DataFrame]:
+    """The stances keep the affinities, for the report's plane. Errors and reasons are the authors'."""
+    usage = workspace.usage(history.population)
+    found = spreading.spread(workspace, history, seeds, embeddings)
+    judged = seed_quality.judge(usage, seeds, found.probabilities, found.separates)
+    run.scores["warnings"] += seed_quality.warnings(judged)
+    run.scores |= {"channels": found.channels(), "unanswered": found.why_unanswered()}
+    stances = replace(
+        by_affinity,
+        stance=found.stances(),
+        probabilities=found.probabilities,
+        evidence=found.evidence,
+    )
+    reasons = found.reasons()
+    users = usage.users[reasons["user"]]
+    reasons = reasons.drop("user").with_columns(users["key"]).filter(users["author"])
+    return stances, found.errors()[:, usage.users["author"].to_numpy()], reasons
 
 
 def _earlier_properties(history: runs.History, topic: str) -> set[str]:

@@ -3,14 +3,17 @@
 import shutil
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stancegraph import __version__
-from stancegraph.analytics import evaluation, holdout
+from stancegraph.analytics import evaluation, holdout, measures
 from stancegraph.analytics.affinity import topic_scores
-from stancegraph.analytics.seeds import locate
-from stancegraph.core.evaluation import Evaluation, Score
+from stancegraph.analytics.seeds import SeedColumns
+from stancegraph.core.choices import SPREAD
+from stancegraph.core.evaluation import SPREAD_MODEL, Evaluation, Score
 from stancegraph.core.seeds import Topic
 from stancegraph.errors import InputError
 from stancegraph.files import private_folder
@@ -21,7 +24,7 @@ from stancegraph.graph import runs
 from stancegraph.graph.reader import Reader
 from stancegraph.loaders.labels import Labels
 from stancegraph.progress import log
-from stancegraph.steps import labelled, training
+from stancegraph.steps import labelled, spreading, training
 from stancegraph.steps.trials import Predictions, Trial
 from stancegraph.steps.workspace import Workspace
 
@@ -51,19 +54,32 @@ def evaluate(workspace: Workspace, request: Request) -> Evaluation:
         trained = history.training()
         needs_stances = history.topics() or request.truth is not None
         stances = list(history.stances().values()) if needs_stances else []
+        if not trained.scores["edges"]:
+            raise InputError(
+                "The models that `evaluate` compares need hashtags. Use `sample` and `shares --coded`."
+            )
+        spreads = any(run.settings["method"] == SPREAD for run in stances)
         blank = _blank_trial(workspace, history, stances, request)
         labels = None
         if request.truth is not None:
-            labels = labelled.read(workspace, request.truth, blank.whole.usage, stances)
+            labels = labelled.read(
+                workspace, request.truth, blank.whole.usage, stances, blank.topics
+            )
         run = runs.Run("evaluate", "", {}, trained.identity, seed=request.seed)
         with run.timing("evaluate"):
             own = models.wlgcn(training.settings_used(trained))
             others, notes = _others(blank, own.settings, request.full)
             seconds = trained.timings["train"] / own.cost
             if labels:
-                result = _on_labels(blank, own, others, labels, seconds)
+                result = _on_labels(blank, own, others, labels, seconds, spreads)
             else:
-                result = _on_hidden(blank, own, others, request, seconds)
+                result = _on_hidden(
+                    replace(blank, spreading=own if spreads else None),
+                    own,
+                    others,
+                    request,
+                    seconds,
+                )
         result = replace(result, notes=[*result.notes, *notes])
         run.settings = {"full": request.full, "folds": result.folds, "truth": bool(labels)}
         run.fingerprint = runs.fingerprint(blank.folder.name, run.settings, request.seed)
@@ -79,7 +95,9 @@ def _blank_trial(
     usage, seeds = workspace.usage(history.population), [run.settings["seeds"] for run in stances]
     return Trial(
         Reader(workspace.database(), usage),
-        topics=[locate(Topic.from_record(record), usage) for record in seeds],
+        topics=[
+            spreading.locate(workspace, history, Topic.from_record(record)) for record in seeds
+        ],
         tested=[],
         fold=None,
         seed=request.seed,
@@ -119,7 +137,7 @@ def _on_hidden(
     ]
     trials = [replace(blank, tested=users, fold=fold) for fold, users in enumerate(tested)]
     found = _predict(trials, [own, *others], seconds)
-    uses = usage.counts.sum(axis=0)
+    method = SPREAD_MODEL if blank.spreading else own.name
     scores: list[Score] = []
     notes = [PROXY] if topics else ["The study has no topic yet, so no stances were tested."]
     for number, seeds in enumerate(topics):
@@ -127,17 +145,37 @@ def _on_hidden(
         if not len(users.rows):
             notes.append(f"No active author takes a side on {name}, so it was not tested.")
             continue
-        affinities = _affinities(found, number)
-        predicted = {model: topic_scores(values, seeds) for model, values in affinities.items()}
+        predicted, efforts = _by_affinity(found, number, seeds), evaluation.efforts(seeds, usage)
+        if blank.spreading:
+            predicted = {method: _pooled(found[own.name], f"probabilities{number}")} | predicted
+            by_effort = {n: _pooled(found[own.name], f"probabilities{number}-{n}") for n in efforts}
+            placed = _pooled(found[own.name], f"evidence{number}") > 0
+        else:
+            affinities = _pooled(found[own.name], f"affinities{number}")
+            by_effort = {
+                n: evaluation.by_fewer_seeds(affinities, seeds, fewer)
+                for n, fewer in efforts.items()
+            }
+            placed = affinities.any(axis=1)
         groups = ("all", *holdout.LEVELS)
         scores += evaluation.of_stances("stance", name, users, predicted, groups, blank.seed)
-        scores += evaluation.of_effort(own.name, seeds, uses, users, affinities[own.name])
-        if unplaced := int((~affinities[own.name].any(axis=1)).sum()):
-            notes.append(_without_evidence(name, unplaced, len(users.rows)))
+        scores += (
+            Score(
+                "effort",
+                name,
+                method,
+                str(count),
+                "accuracy",
+                *measures.accuracy(values, users.truth),
+            )
+            for count, values in by_effort.items()
+        )
+        if not placed.all():
+            notes.append(_without_evidence(name, int((~placed).sum()), len(users.rows)))
     for model, results in found.items():
         if "users" in results[0]:
             scores += evaluation.of_rankings(model, results)
-    return Evaluation(own.name, folds, scores, notes)
+    return Evaluation(method, folds, scores, notes)
 
 
 def _on_labels(
@@ -146,20 +184,22 @@ def _on_labels(
     others: list[models.Model],
     labels: labelled.Labelled,
     seconds: float,
+    spreads: bool,
 ) -> Evaluation:
     found = _predict([replace(blank, tested=labels.tested)], others, seconds)
     scores: list[Score] = []
-    notes = list(labels.notes)
+    notes, method = list(labels.notes), SPREAD_MODEL if spreads else own.name
     for number, (seeds, users) in enumerate(zip(blank.topics, labels.tested, strict=True)):
         stored, name = labels.stances[number], seeds.topic.name
-        predicted = {own.name: stored.probabilities} | {
-            model: topic_scores(values, seeds)
-            for model, values in _affinities(found, number).items()
-        }
+        predicted = {method: stored.probabilities}
+        if spreads and seeds.has_hashtags():
+            predicted[own.name] = stored.affinities
+        predicted |= _by_affinity(found, number, seeds)
         scores += evaluation.of_stances("truth", name, users, predicted, ["silent"], blank.seed)
+        scores += evaluation.of_calibration(name, method, users, stored, blank.seed)
         if unplaced := int((stored.evidence == 0).sum()):
             notes.append(_without_evidence(name, unplaced, len(users.rows)))
-    return Evaluation(own.name, 0, scores, notes)
+    return Evaluation(method, 0, scores, notes)
 
 
 def _predict(
@@ -183,17 +223,24 @@ def _predict(
     return found
 
 
-def _affinities(found: dict[str, list[Predictions]], topic: int) -> Predictions:
+def _by_affinity(
+    found: dict[str, list[Predictions]], topic: int, seeds: SeedColumns
+) -> Predictions:
     return {
-        model: np.concatenate([fold[f"affinities{topic}"] for fold in folds])
+        model: topic_scores(_pooled(folds, f"affinities{topic}"), seeds)
         for model, folds in found.items()
+        if seeds.has_hashtags()
     }
+
+
+def _pooled(folds: list[Predictions], name: str) -> NDArray[Any]:
+    return np.concatenate([fold[name] for fold in folds])
 
 
 def _without_evidence(topic: str, count: int, users: int) -> str:
     return (
-        f"On {topic}, {count:,} of the {users:,} tested users have no hashtag that leads to a "
-        "seed. They count as if their side were drawn by lot."
+        f"On {topic}, the study's method has no evidence for {count:,} of the {users:,} tested users. "
+        "They count with the side that is likeliest without any, or by lot if there is none."
     )
 
 

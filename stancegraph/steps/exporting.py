@@ -1,26 +1,35 @@
 """Per-user results as a table, and tables as files."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from stancegraph.core.choices import SPREAD
 from stancegraph.core.evaluation import Evaluation
 from stancegraph.errors import InputError
 from stancegraph.files import replacing, write_text
 from stancegraph.graph import results
 from stancegraph.report import evaluation_tables
+from stancegraph.steps.sharing import Division
 from stancegraph.steps.workspace import Workspace
+
+if TYPE_CHECKING:
+    from stancegraph.steps.seeding import Suggestion
 
 EXCEL_ROWS = 1_048_575
 FORMULA = r"^\s*[=+\-@]"
 NUMBER = r"^-\d+$"
 
 
-def users(workspace: Workspace) -> pl.DataFrame:
-    """A row per author and topic. A side's column is empty in other topics' rows."""
+def users(workspace: Workspace) -> tuple[pl.DataFrame, bool]:
+    """A row per author and topic, and whether the scores are calibrated.
+
+    A side's column is empty in other topics' rows.
+    """
     with workspace.folder.exclusive():
         current = workspace.history().stances()
         authors, topics = results.read_stances(workspace.database(), current.values())
@@ -37,7 +46,8 @@ def users(workspace: Workspace) -> pl.DataFrame:
         )
         for stances in topics
     ]
-    return pl.concat(frames, how="diagonal")
+    calibrated = all(run.settings["method"] == SPREAD for run in current.values())
+    return pl.concat(frames, how="diagonal"), calibrated
 
 
 def check_destination(path: Path, *more_endings: str) -> None:
@@ -47,6 +57,13 @@ def check_destination(path: Path, *more_endings: str) -> None:
     check_folder(path)
 
 
+def check_new_destination(path: Path) -> None:
+    """For a table that people go on to edit."""
+    check_destination(path)
+    if path.exists():
+        raise InputError(f"{path} exists, and may hold someone's work. Name a new file.")
+
+
 def check_folder(path: Path) -> None:
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file to write.")
@@ -54,10 +71,58 @@ def check_folder(path: Path) -> None:
         raise InputError(f"There is no folder {path.parent} to write {path.name} in.")
 
 
-def write(table: pl.DataFrame, path: Path) -> None:
+def write(table: pl.DataFrame, path: Path, answers: Sequence[str] = ()) -> None:
+    """With `answers`, a workbook is laid out for coding and offers them in the column `side`."""
     with replacing(path) as draft:
         draft.touch(0o600)
-        WRITERS[path.suffix.lower()](table, draft)
+        if answers and path.suffix.lower() == ".xlsx":
+            _write_workbook(table, draft, answers)
+        else:
+            WRITERS[path.suffix.lower()](table, draft)
+
+
+def write_shares(division: Division, path: Path) -> None:
+    """A row per group and side."""
+    variants = {variant.run: variant for variant in division.runs}
+    rows = []
+    for group in division.shares:
+        for side, share in group.shares.items():
+            row: dict[str, Any] = {
+                "topic": group.topic,
+                "run": group.run,
+                "by": group.by,
+                "group": group.group,
+                "side": side,
+                "share": share,
+            }
+            row["low"], row["high"] = group.intervals.get(side, (None, None))
+            row["leaning"] = group.leaning[side]
+            row |= {
+                name: vars(group)[name] for name in ("with_evidence", "undecided", "no_evidence")
+            }
+            if found := group.corrected:
+                row |= {"corrected": found.shares[side], "coded": found.coded}
+                row["corrected_low"], row["corrected_high"] = found.intervals[side]
+            if variant := variants.get(group.run or 0):
+                row |= {
+                    "method": variant.method,
+                    "model": variant.model,
+                    "filters": "; ".join(variant.filters),
+                    "seeds": " ".join(variant.seeds[side]),
+                }
+            rows.append(row)
+    table = pl.DataFrame(rows, infer_schema_length=None)
+    write(table.drop(name for name in ("run", "by") if table[name].dtype == pl.Null), path)
+
+
+def write_suggestions(suggestions: "Sequence[Suggestion]", path: Path) -> None:
+    """A table of seeds."""
+    kinds = {"accounts": pl.Int64, "purity": pl.Float64, "silent": pl.Int64}
+    schema = (
+        dict.fromkeys(("topic", "hashtag", "side"), pl.String) | kinds | {"examples": pl.String}
+    )
+    rows = [asdict(one) | {"examples": "\n".join(one.examples)} for one in suggestions]
+    write(pl.DataFrame(rows, schema), path)
 
 
 def write_evaluation(evaluation: Evaluation, path: Path) -> None:
@@ -84,7 +149,7 @@ def _as_text(table: pl.DataFrame) -> pl.DataFrame:
     return table.with_columns(pl.when(is_formula).then("'" + cell).otherwise(cell).name.keep())
 
 
-def _write_workbook(table: pl.DataFrame, path: Path) -> None:
+def _write_workbook(table: pl.DataFrame, path: Path, answers: Sequence[str] = ()) -> None:
     from xlsxwriter import Workbook
 
     if table.height > EXCEL_ROWS:
@@ -93,6 +158,18 @@ def _write_workbook(table: pl.DataFrame, path: Path) -> None:
         sheet = workbook.add_worksheet()
         sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
         sheet.freeze_panes(1, 0)
+        if answers:
+            wrapped = workbook.add_format({"text_wrap": True, "valign": "top"})
+            for number, name in enumerate(table.columns):
+                sheet.set_column(number, number, {"posts": 110, "bio": 35}.get(name, 20), wrapped)
+            side = table.get_column_index("side")
+            # A list on a sheet of its own can be of any length, and hold commas.
+            hidden = workbook.add_worksheet("answers")
+            for number, answer in enumerate(answers):
+                hidden.write_string(number, 0, answer)
+            choice = {"validate": "list", "source": f"=answers!$A$1:$A${len(answers)}"}
+            sheet.data_validation(1, side, table.height, side, choice)
+            hidden.hide()
         for number, row in enumerate([table.columns, *table.rows()]):
             sheet.write_row(number, 0, row)
 

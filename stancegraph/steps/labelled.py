@@ -1,12 +1,15 @@
 """Match a user's own labels to the study's authors, topics and sides."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from stancegraph.analytics.holdout import Tested
+from stancegraph.analytics.seeds import SeedColumns
 from stancegraph.core.stances import Stances
+from stancegraph.core.traces import places
 from stancegraph.core.usage import Usage
 from stancegraph.errors import InputError
 from stancegraph.graph import population, results, runs
@@ -24,43 +27,53 @@ class Labelled:
     notes: list[str]
 
 
-def read(
-    workspace: Workspace, source: label_loader.Labels, usage: Usage, topics: list[runs.Run]
-) -> Labelled:
-    database = workspace.database()
+def match(
+    workspace: Workspace,
+    source: label_loader.Labels,
+    authors: pl.DataFrame,
+    topics: list[str],
+    notes: list[str],
+) -> pl.DataFrame:
+    """The labels of these authors: `key`, `author` as a row number, `side` and `topic`."""
     labels = label_loader.read(source, workspace.mark().platform or DEFAULT_PLATFORM)
-    names = [str(run.topic) for run in topics]
-    if unknown := _others(labels["topic"], names):
+    if unknown := _others(labels["topic"], topics):
         raise InputError(
-            f"The labels have the topic {unknown[0]!r}. The study has {', '.join(names)}."
+            f"The labels have the topic {unknown[0]!r}. The study has {', '.join(topics)}."
         )
-    authors, stored = results.read_stances(database, topics)
-    # A handle that two accounts have had means neither.
-    users = population.listed(database, labels["listed"].unique().to_list()).unique(
-        "listed", keep="none"
+    users = population.meant(workspace.database(), labels["listed"].unique().to_list())
+    matched = labels.join(users, on="listed").join(
+        authors.select("key").with_row_index("author"), on="key"
     )
-    places = (
-        authors.select("key")
-        .with_row_index("author")
-        .join(usage.users.with_row_index("row"), on="key")
-    )
-    matched = labels.join(users, on="listed").join(places.select("key", "author", "row"), on="key")
-    found = Labelled([], [], [])
     if missing := labels["listed"].n_unique() - matched["listed"].n_unique():
-        found.notes.append(f"{missing:,} labelled accounts are not among the study's authors.")
-    for stances in stored:
-        _add(found, matched, stances)
+        notes.append(f"{missing:,} labelled accounts are not among the study's authors.")
+    return matched.sort("author", "side")
+
+
+def on_topic(labels: pl.DataFrame, name: str) -> pl.DataFrame:
+    """A label with no topic holds for every topic."""
+    return labels.filter(pl.col("topic").str.to_lowercase().fill_null(name.lower()) == name.lower())
+
+
+def read(
+    workspace: Workspace,
+    source: label_loader.Labels,
+    usage: Usage,
+    topics: list[runs.Run],
+    seeds: Sequence[SeedColumns],
+) -> Labelled:
+    authors, stored = results.read_stances(workspace.database(), topics)
+    found = Labelled([], [], [])
+    labels = match(workspace, source, authors, [str(run.topic) for run in topics], found.notes)
+    labels = labels.with_columns(row=places(pl.col("key"), usage.users["key"]))
+    for stances, located in zip(stored, seeds, strict=True):
+        _add(found, on_topic(labels, stances.topic.name), stances, list(located.known))
     if not any(len(tested.rows) for tested in found.tested):
         raise InputError(f"No label can be scored. {' '.join(found.notes)}")
     return found
 
 
-def _add(found: Labelled, labels: pl.DataFrame, stances: Stances) -> None:
-    """A label with no topic holds for every topic that has its side."""
+def _add(found: Labelled, labels: pl.DataFrame, stances: Stances, known: list[str]) -> None:
     name, sides = stances.topic.name, list(stances.topic.sides)
-    labels = labels.filter(
-        pl.col("topic").str.to_lowercase().fill_null(name.lower()) == name.lower()
-    )
     if others := _others(labels["side"], sides):
         found.notes.append(
             f"{name} has the sides {', '.join(sides)}. Labels such as {others[0]!r} are left out."
@@ -70,12 +83,13 @@ def _add(found: Labelled, labels: pl.DataFrame, stances: Stances) -> None:
     rows = labels.select("key", "author", "row", side=side).drop_nulls().unique().sort("row")
     for key in rows.filter(pl.col("row").is_duplicated())["key"]:
         raise InputError(f"{key} has more than one label on {name}.")
-    is_silent = stances.silent[rows["author"].to_numpy()]
-    if active := int((~is_silent).sum()):
+    is_fair = stances.silent[rows["author"].to_numpy()] & ~rows["key"].is_in(known).to_numpy()
+    if seeded := int((~is_fair).sum()):
         found.notes.append(
-            f"On {name}, {active:,} labelled accounts are not scored, because they used the seeds."
+            f"On {name}, {seeded:,} labelled accounts are not scored, because they used the seeds"
+            + (" or are among them." if known else ".")
         )
-    rows = rows.filter(is_silent).cast({"row": pl.Int64, "side": pl.Int64})
+    rows = rows.filter(is_fair).cast({"row": pl.Int64, "side": pl.Int64})
     found.stances.append(stances.of(rows["author"].to_numpy()))
     truth = np.eye(len(sides))[rows["side"].to_numpy()]
     groups = np.repeat("silent", rows.height)

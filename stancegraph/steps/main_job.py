@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from stancegraph.core.choices import SPREAD
 from stancegraph.core.filters import Population
 from stancegraph.gnn.settings import TrainingSettings
 from stancegraph.loaders import seeds as seed_loader
@@ -15,7 +16,7 @@ from stancegraph.steps.workspace import Workspace
 
 @dataclass(frozen=True)
 class Job:
-    method: str = "affinity"
+    method: str = SPREAD
     drop_others: bool = False
     settings: TrainingSettings = field(default_factory=TrainingSettings)
     seed: int = 0

@@ -25,6 +25,8 @@ def query(workspace: Workspace, cypher: str, parameters: Mapping[str, Any], writ
         nodes = changes.nodes_created + changes.nodes_deleted
         if nodes or changes.relationships_created or changes.relationships_deleted:
             mark.revise(database)
+        if changes.contains_updates:
+            workspace.drop_caches()
         _warn_if_outdated(workspace.history())
     return Rows(list(columns), [_plain(record.data()) for record in records])
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from stancegraph import __version__
+from stancegraph.core.choices import SPREAD
 from stancegraph.files import write_text
 from stancegraph.graph import results, runs
 from stancegraph.progress import step
@@ -36,6 +37,8 @@ def report(workspace: Workspace, output: Path | None) -> Path:
                 model=training.settings_used(trained),
                 training={**trained.settings, **trained.scores, "seed": trained.seed},
                 seeds={name: (display, accounts[name]) for name, display in spellings},
+                found={str(run.topic): run.scores for run in topics},
+                calibrated=all(run.settings["method"] == SPREAD for run in topics),
                 fingerprint=fingerprint,
             )
             write_text(path, page.render(stances, facts))

@@ -17,6 +17,8 @@ from stancegraph.progress import step
 from stancegraph.steps import filtering
 from stancegraph.steps.workspace import Workspace
 
+NO_MODEL = "none"
+
 
 @dataclass(frozen=True)
 class Training:
@@ -82,18 +84,51 @@ def _train(
 ) -> None:
     with run.timing("read"):
         usage = workspace.usage(run.basis)
-    tagging = np.flatnonzero(np.diff(usage.counts.indptr))
     if usage.users.is_empty():
         raise InputError("The study has no posts. Run `stancegraph load FILE`.")
-    if not len(tagging):
-        raise InputError(
-            "No post in the study has a hashtag, and embeddings are learnt from those."
-        )
+    tagging = np.flatnonzero(np.diff(usage.counts.indptr))
+    run.scores = {
+        "model": NO_MODEL,
+        "lacking": [],
+        "users": len(tagging),
+        "hashtags": len(usage.hashtags),
+        "edges": usage.counts.nnz,
+        "steps": 0,
+        "validation_ndcg": None,
+        "validation_users": 0,
+        "device": device,
+    }
+    users, hashtags = (
+        np.zeros((n, settings.embedding_size), np.float32) for n in usage.counts.shape
+    )
+    # With known accounts as seeds, a collection needs no hashtags.
+    if len(tagging):
+        users, hashtags = _fit(workspace, run, usage, settings, seed, device)
+    database = workspace.database()
+    with step("Writing embeddings"), runs.recording(database, run):
+        private_folder(workspace.folder.model)
+        path = _weights_file(workspace, run)
+        with replacing(path) as draft:
+            np.savez(draft, users=users, hashtags=hashtags, usage=usage.digest())
+        rows = pl.DataFrame({"key": usage.users["key"][tagging], "embedding": users[tagging]})
+        results.replace(database, ["embedding"], rows)
+    for older in set(path.parent.glob("wlgcn-*.npz")) - {path}:
+        older.unlink()
+
+
+def _fit(
+    workspace: Workspace,
+    run: runs.Run,
+    usage: Usage,
+    settings: TrainingSettings,
+    seed: int,
+    device: str,
+) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     from stancegraph.gnn import trainer
     from stancegraph.steps import gathering, similar_users
 
-    database, chosen = workspace.database(), trainer.choose_device(device)
-    inputs = gathering.Inputs(Reader(database, usage), seed, chosen)
+    chosen = trainer.choose_device(device)
+    inputs = gathering.Inputs(Reader(workspace.database(), usage), seed, chosen)
     with run.timing("inputs"):
         lacking = inputs.lacking(settings)
         used = settings.without(lacking)
@@ -101,28 +136,15 @@ def _train(
             similar_users.store(workspace.history(), inputs, used.pathsim)
     with step(f"Training {used.name}") as report, run.timing("train"):
         trained = trainer.train(usage.counts, used, seed, chosen, report, inputs.side(used))
-    run.scores = {
+    run.scores |= {
         "model": used.name,
         "lacking": lacking,
-        "users": len(tagging),
-        "hashtags": len(usage.hashtags),
-        "edges": usage.counts.nnz,
         "steps": trained.search_steps + trained.final_steps,
         "validation_ndcg": trained.validation and trained.validation.ndcg,
         "validation_users": trained.validation.users if trained.validation else 0,
         "device": str(chosen),
     }
-    with step("Writing embeddings"), runs.recording(database, run):
-        private_folder(workspace.folder.model)
-        path = _weights_file(workspace, run)
-        with replacing(path) as draft:
-            np.savez(draft, users=trained.users, hashtags=trained.hashtags, usage=usage.digest())
-        rows = pl.DataFrame(
-            {"key": usage.users["key"][tagging], "embedding": trained.users[tagging]}
-        )
-        results.replace(database, ["embedding"], rows)
-    for older in set(path.parent.glob("wlgcn-*.npz")) - {path}:
-        older.unlink()
+    return trained.users, trained.hashtags
 
 
 def _weights_file(workspace: Workspace, run: runs.Run) -> Path:

@@ -1,7 +1,7 @@
 """Fit models with something hidden, and keep what they predict, so that a long grid resumes."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,13 +11,14 @@ import torch
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from stancegraph.analytics import holdout
+from stancegraph.analytics import evaluation, holdout
 from stancegraph.analytics.affinity import evidence
 from stancegraph.analytics.holdout import Tested
 from stancegraph.analytics.seeds import SeedColumns
+from stancegraph.analytics.spread import Spread, themes
 from stancegraph.errors import InputError
 from stancegraph.files import replacing
-from stancegraph.gnn.models import Job, Model
+from stancegraph.gnn.models import Fitted, Job, Model
 from stancegraph.gnn.ranking import rank_each
 from stancegraph.graph import reader, runs
 from stancegraph.graph.reader import Reader
@@ -28,7 +29,10 @@ RANKED_USERS = 5000
 """In each fold. Ranking every hashtag for more would cost time and narrow no interval usefully."""
 
 Predictions = dict[str, NDArray[Any]]
-"""`affinities<n>` of the tested users for the nth topic's hashtags, and what `rank_each` gives."""
+"""`affinities<n>` of the tested users for the nth topic's hashtags, and what `rank_each` gives.
+
+The default method adds `probabilities<n>` and `evidence<n>`, and the same with `-<seeds a side>`.
+"""
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,8 @@ class Trial:
     seed: int
     device: torch.device
     folder: Path
+    spreading: Model | None = None
+    """The model whose embeddings the default method is tried with, if that is to be."""
 
     def is_done(self, model: Model) -> bool:
         return self._file(model).exists()
@@ -51,7 +57,10 @@ class Trial:
             side = self.inputs.side(model.settings)
             with step(title) as report:
                 job = Job(self.inputs.counts, side, model.settings, self.seed, self.device, report)
-                found = self._predict(model, job)
+                fitted = model.fit(job)
+                found = self._predict(fitted, job)
+            if model is self.spreading:
+                found |= self._spread(fitted)
             with replacing(path) as draft:
                 np.savez(draft, allow_pickle=False, **found)
         with np.load(path) as stored:
@@ -89,8 +98,33 @@ class Trial:
         ranked.eliminate_zeros()
         return Reader(database, usage, posts, pairs + held), ranked
 
-    def _predict(self, model: Model, job: Job) -> Predictions:
-        fitted, found = model.fit(job), {}
+    def _spread(self, fitted: Fitted) -> Predictions:
+        assert fitted.hashtags is not None
+        usage, traces = (
+            replace(self.whole.usage, counts=self.inputs.counts),
+            self.inputs.reader.traces(),
+        )
+        grouped, found = themes.of_hashtags(usage, fitted.hashtags, self.seed), {}
+        with step("Spreading the seeds"):
+            for number, (seeds, tested) in enumerate(zip(self.topics, self.tested, strict=True)):
+                # What is known of a tested account would give it away.
+                hidden = set(usage.users["key"][tested.rows])
+                seeds = replace(
+                    seeds,
+                    known={key: side for key, side in seeds.known.items() if key not in hidden},
+                )
+                choices = {"": seeds} | {
+                    f"-{n}": fewer
+                    for n, fewer in evaluation.efforts(seeds, self.whole.usage).items()
+                }
+                for name, chosen in choices.items():
+                    spread = Spread(usage, traces, grouped, chosen, self.seed)
+                    found[f"probabilities{number}{name}"] = spread.probabilities[tested.rows]
+                    found[f"evidence{number}{name}"] = spread.evidence[tested.rows]
+        return found
+
+    def _predict(self, fitted: Fitted, job: Job) -> Predictions:
+        found = {}
         for number, (seeds, tested) in enumerate(zip(self.topics, self.tested, strict=True)):
             affinities = fitted.affinities(tested.rows, seeds.listed()).cpu().numpy()
             # As in `stance`, a user with no path to a seed is undecided.
@@ -103,5 +137,12 @@ class Trial:
 
     def _file(self, model: Model) -> Path:
         tested = [users.rows.tolist() for users in self.tested]
-        name = runs.fingerprint(model.name, asdict(model.settings), self.fold, self.seed, tested)
+        name = runs.fingerprint(
+            model.name,
+            asdict(model.settings),
+            self.fold,
+            self.seed,
+            tested,
+            model is self.spreading,
+        )
         return self.folder / f"{name}.npz"

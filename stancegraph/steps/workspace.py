@@ -13,7 +13,9 @@ from stancegraph.server.private import PrivateServer
 from stancegraph.steps.folder import Folder
 
 if TYPE_CHECKING:
+    from stancegraph.core.traces import Traces
     from stancegraph.core.usage import Usage
+    from stancegraph.steps.caches import Cache
 
 
 class Workspace:
@@ -23,6 +25,7 @@ class Workspace:
         self._given_uri = uri and own_server(uri).uri
         self._database: Database | None = None
         self._usage: tuple[str, Usage] | None = None
+        self._traces: tuple[str, Traces] | None = None
 
     @property
     def uri(self) -> str | None:
@@ -64,11 +67,24 @@ class Workspace:
         return runs.History("", []) if self.is_blank() else runs.History.read(self.database())
 
     def usage(self, population: str) -> "Usage":
-        from stancegraph.graph import reader
-
         if self._usage is None or self._usage[0] != population:
-            self._usage = population, reader.usage(self.database())
+            self._usage = population, self._cache(population).usage()
         return self._usage[1]
+
+    def traces(self, population: str) -> "Traces":
+        if self._traces is None or self._traces[0] != population:
+            self._traces = population, self._cache(population).traces(self.usage(population))
+        return self._traces[1]
+
+    def drop_caches(self) -> None:
+        self._usage = self._traces = None
+        for path in self.folder.model.glob("cache-*"):
+            path.unlink()
+
+    def _cache(self, population: str) -> "Cache":
+        from stancegraph.steps.caches import Cache
+
+        return Cache(self.folder.model, self.database(), population)
 
     def disconnect(self) -> None:
         if self._database:

@@ -9,6 +9,7 @@ from stancegraph.core.hashtags import fold
 NOT_WORDS = r"(?i)(?:https?://|www\.)\S+|\S*@\S+|^rt\b|[\ufe0e\ufe0f\u20e3]"
 """Addresses, handles, the mark of a retweet, and the parts of emoji that count as marks."""
 WORD = r"#?[\p{L}\p{N}_][\p{L}\p{M}\p{N}_\u200c\u200d]*"
+EMOJI = r"\p{Extended_Pictographic}|\p{Regional_Indicator}{2}"
 SAMPLE_TEXTS = 5000
 
 
@@ -17,7 +18,7 @@ def language_of(texts: pl.Series, marked: pl.Series) -> str | None:
     codes = marked.str.extract(r"^([a-z][a-z])(?:$|[-_])").drop_nulls()
     if 2 * len(codes) > len(texts):
         return codes.mode().sort()[0]
-    words = _words(texts.gather_every(len(texts) // SAMPLE_TEXTS + 1)).explode().drop_nulls()
+    words = tokens(texts.gather_every(len(texts) // SAMPLE_TEXTS + 1)).explode().drop_nulls()
     words = words.filter(words.str.len_chars() > 1)
     hits = {
         code: words.is_in(list(stopwordsiso.stopwords(code))).sum()
@@ -29,22 +30,28 @@ def language_of(texts: pl.Series, marked: pl.Series) -> str | None:
 
 def clean(texts: pl.Series, language: str | None) -> pl.Series:
     """A hashtag comes out as `#` and its name. Words of other languages and scripts stay."""
-    words = _words(texts)
-    vocabulary = words.explode().drop_nulls().unique().to_frame("word")
+    words = tokens(texts)
+    known = forms(words.explode().drop_nulls().unique(), language, emoji=False)
+    rows = words.to_frame("word").with_row_index("text").explode("word")
+    rows = rows.join(known, on="word", how="left", maintain_order="left")
+    return rows.group_by("text", maintain_order=True).agg(pl.col("form").drop_nulls())["form"]
+
+
+def tokens(texts: pl.Series) -> pl.Series:
+    """The words, hashtags and emoji of each text, in lower case."""
+    plain = texts.str.normalize("NFKC").str.replace_all(NOT_WORDS, " ")
+    return plain.str.to_lowercase().str.extract_all(f"{WORD}|{EMOJI}")
+
+
+def forms(vocabulary: pl.Series, language: str | None, emoji: bool) -> pl.DataFrame:
+    """Each `word` that is no stop word or number, with its `form`: a stem, or a hashtag's name."""
     word = pl.col("word")
     is_hashtag = word.str.starts_with("#")
-    stop_words = list(stopwordsiso.stopwords(language or ""))
-    kept = vocabulary.filter(is_hashtag | (~word.is_in(stop_words) & word.str.contains(r"\p{L}")))
+    is_word = word.str.contains(rf"\p{{L}}|{EMOJI}" if emoji else r"\p{L}")
+    is_stop_word = word.is_in(list(stopwordsiso.stopwords(language or "")))
+    kept = vocabulary.to_frame("word").filter(is_hashtag | (is_word & ~is_stop_word))
     stems = pl.Series(_stems(kept["word"].to_list(), language), dtype=pl.String)
-    forms = kept.select("word", form=fold(pl.when(is_hashtag).then(word).otherwise(stems)))
-    rows = words.to_frame("word").with_row_index("text").explode("word")
-    known = rows.join(forms, on="word", how="left", maintain_order="left")
-    return known.group_by("text", maintain_order=True).agg(pl.col("form").drop_nulls())["form"]
-
-
-def _words(texts: pl.Series) -> pl.Series:
-    plain = texts.str.normalize("NFKC").str.replace_all(NOT_WORDS, " ")
-    return plain.str.to_lowercase().str.extract_all(WORD)
+    return kept.select("word", form=fold(pl.when(is_hashtag).then(word).otherwise(stems)))
 
 
 def _stems(words: list[str], language: str | None) -> list[str]:

@@ -1,0 +1,84 @@
+"""Whether the users of each seed are really on its side."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stancegraph.analytics.measures import proportion
+from stancegraph.analytics.seeds import SeedColumns
+from stancegraph.core.usage import Usage
+
+FEWEST_ACCOUNTS = 5
+PURE = 0.8
+"""A seed is hijacked if surely less than this part of its users is on its side,"""
+CONTRARY = 0.4
+"""and contradictory if surely less than this is, and most are on one other."""
+
+
+@dataclass(frozen=True)
+class Seed:
+    hashtag: str
+    side: str
+    accounts: int
+    purity: float | None
+    """The part of them that is on its side, by all their evidence."""
+    overlap: float | None
+    """The part that also used another side's seed."""
+    rival: str | None
+    """The side of most of the rest."""
+    verdict: str
+    """fine, unused, rare, hijacked, contradictory, or untested if the seeds separate nothing."""
+
+    def advice(self) -> str | None:
+        remedies = {
+            "contradictory": f"Move it to {self.rival}, or drop it.",
+            "hijacked": "The method allows for that while the side has purer seeds. If both camps use it freely, leave its side empty.",
+        }
+        if self.verdict not in remedies:
+            return None
+        return f"#{self.hashtag} looks {self.verdict}: {self.purity:.0%} of its accounts seem to be {self.side}. {remedies[self.verdict]}"
+
+
+def warnings(seeds: list[Seed]) -> list[str]:
+    found = [str(seed.advice()) for seed in seeds if seed.verdict == "contradictory"]
+    if hijacked := [f"#{seed.hashtag}" for seed in seeds if seed.verdict == "hijacked"]:
+        found.append(f"Other sides use {' '.join(hijacked)} a lot. See `stancegraph seeds check`.")
+    return found
+
+
+def judge(
+    usage: Usage, seeds: SeedColumns, probabilities: NDArray[np.float64], separates: bool
+) -> list[Seed]:
+    sides, judged = list(seeds.topic.sides), []
+    by_side = np.column_stack([usage.counts[:, columns].sum(axis=1) > 0 for columns in seeds.sides])
+    for number, (side, columns) in enumerate(zip(sides, seeds.sides, strict=True)):
+        used = usage.counts[:, columns].tocsc()
+        users_of = dict(
+            zip(usage.hashtags[columns], np.split(used.indices, used.indptr[1:-1]), strict=False)
+        )
+        for hashtag in seeds.topic.sides[side]:
+            if (users := users_of.get(hashtag)) is None:
+                judged.append(Seed(hashtag, side, 0, None, None, None, "unused"))
+                continue
+            overlap = float(np.delete(by_side[users], number, axis=1).any(axis=1).mean())
+            if not separates:
+                judged.append(Seed(hashtag, side, len(users), None, overlap, None, "untested"))
+                continue
+            split = probabilities[users].mean(axis=0)
+            purity, rival = (
+                float(split[number]),
+                int(np.where(np.arange(len(sides)) == number, -1, split).argmax()),
+            )
+            verdict = _verdict(purity, float(split[rival]), len(users))
+            judged.append(Seed(hashtag, side, len(users), purity, overlap, sides[rival], verdict))
+    return judged
+
+
+def _verdict(purity: float, rival: float, users: int) -> str:
+    if users < FEWEST_ACCOUNTS:
+        return "rare"
+    most = proportion(purity * users, users).high or 0
+    if most < CONTRARY and rival > 0.5:
+        return "contradictory"
+    return "hijacked" if most < PURE else "fine"

@@ -1,0 +1,90 @@
+"""Split the authors by a column of their profiles, or by the months in which they posted."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stancegraph.cypher.runner import Database
+from stancegraph.errors import InputError
+
+MONTH = "month"
+MOST_VALUES = 30
+MOST_NUMBERS = 12
+"""More different ones are cut into quarters."""
+HIDDEN = ("key", "id", "username", "author", "given", "embedding", "bio", "name")
+HIDDEN_PREFIXES = ("p_", "evidence_", "affinity_", "silent_")
+
+Parts = dict[str, NDArray[np.bool_]]
+"""The members of each, over the authors in key order."""
+
+
+def parts(database: Database, by: str) -> Parts:
+    if by.strip().lower() == MONTH:
+        return _months(database)
+    columns = [
+        name
+        for (name,) in database.run("read/profile_columns")
+        if name not in HIDDEN and not name.startswith(HIDDEN_PREFIXES)
+    ]
+    column = next((name for name in columns if _plain(name) == _plain(by)), None)
+    if column is None:
+        raise InputError(
+            f"No author has a column {by!r}. There are {', '.join([MONTH, *columns])}."
+        )
+    values = [row["values"][0] for row in database.run("read/authors", properties=[column])]
+    # A time counts by its year.
+    values = [getattr(value, "year", value) for value in values]
+    known = np.array([value is not None for value in values])
+    is_time = column == "joined_at"
+    found = (None if is_time else _quarters(values, known)) or _commonest(values, known)
+    return found | ({} if known.all() else {"(none)": ~known})
+
+
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+def _months(database: Database) -> Parts:
+    rows = database.run("read/months")
+    months = np.array([month for (posted,) in rows for month in posted])
+    if not len(months):
+        raise InputError("The posts have no times, so there are no months to go by.")
+    authors = np.repeat(np.arange(len(rows)), [len(posted) for (posted,) in rows])
+    return {
+        f"{month // 100}-{month % 100:02}": np.bincount(
+            authors[months == month], minlength=len(rows)
+        )
+        > 0
+        for month in np.unique(months)
+    }
+
+
+def _quarters(values: list[Any], known: NDArray[np.bool_]) -> Parts | None:
+    try:
+        numbers = np.array(values, dtype=float)
+    except ValueError:
+        return None
+    if numbers.ndim > 1 or len(np.unique(numbers[known])) <= MOST_NUMBERS:
+        return None
+    quarter = np.searchsorted(np.quantile(numbers[known], [0.25, 0.5, 0.75]), numbers)
+    members = [known & (quarter == number) for number in np.unique(quarter[known])]
+    return {f"{numbers[part].min():,.12g} to {numbers[part].max():,.12g}": part for part in members}
+
+
+def _commonest(values: list[Any], known: NDArray[np.bool_]) -> Parts:
+    """Spellings that differ only in case are one value."""
+    texts = np.array([str(value).strip() for value in values], dtype=object)
+    folded = np.array([text.casefold() for text in texts], dtype=object)
+    names, counts = np.unique(folded[known], return_counts=True)
+    found = {}
+    for name in sorted(names[np.argsort(-counts, kind="stable")[:MOST_VALUES]], key=_natural):
+        members = known & (folded == name)
+        spellings, uses = np.unique(texts[members], return_counts=True)
+        found[spellings[uses.argmax()]] = members
+    others = known & ~np.any(list(found.values()), axis=0)
+    return found | ({"(other)": others} if others.any() else {})
+
+
+def _natural(name: str) -> tuple[int, str]:
+    return len(name) if name.isdigit() else 10**6, name
