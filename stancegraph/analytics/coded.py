@@ -12,7 +12,7 @@ Floats = NDArray[np.float64]
 def corrected(
     codes: Floats, predicted: Floats, mean_predicted: Floats, population: int
 ) -> list[Estimate]:
-    """Each side's share among the accounts that a coder could place, by prediction-powered inference.
+    """Each side's share among the accounts that coders can place, by prediction-powered inference.
 
     The sample has a row each of `codes`, which is zero for "can't tell", and of `predicted`. The
     interval is valid however poor the predictions are, and narrower the better they are.

@@ -47,7 +47,7 @@ def find(
     close = close[np.argsort(-closeness[close] * np.sqrt(accounts[close]), kind="stable")]
     users = csr_array(usage.counts[:, close].T > 0, dtype=np.float64)
     is_silent = usage.users["author"].to_numpy() & (usage.counts[:, listed].sum(axis=1) == 0)
-    usual, sides = probabilities[placed].mean(axis=0), list(seeds.topic.sides)
+    usual, sides = probabilities.mean(axis=0), list(seeds.topic.sides)
     related = []
     for column, split, silent in zip(
         close.tolist(), users @ (probabilities * placed[:, None]), users @ is_silent, strict=True

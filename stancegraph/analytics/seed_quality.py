@@ -30,20 +30,19 @@ class Seed:
     verdict: str
     """fine, unused, rare, hijacked, contradictory, or untested if the seeds separate nothing."""
 
-    def advice(self) -> str | None:
-        remedies = {
-            "contradictory": f"Move it to {self.rival}, or drop it.",
-            "hijacked": "The method allows for that while the side has purer seeds. If both camps use it freely, leave its side empty.",
-        }
-        if self.verdict not in remedies:
-            return None
-        return f"#{self.hashtag} looks {self.verdict}: {self.purity:.0%} of its accounts seem to be {self.side}. {remedies[self.verdict]}"
-
 
 def warnings(seeds: list[Seed]) -> list[str]:
-    found = [str(seed.advice()) for seed in seeds if seed.verdict == "contradictory"]
+    found = [
+        f"#{seed.hashtag} looks contradictory: only {seed.purity:.0%} of its accounts seem to be "
+        f"{seed.side}. Move it to {seed.rival}, or drop it."
+        for seed in seeds
+        if seed.verdict == "contradictory"
+    ]
     if hijacked := [f"#{seed.hashtag}" for seed in seeds if seed.verdict == "hijacked"]:
-        found.append(f"Other sides use {' '.join(hijacked)} a lot. See `stancegraph seeds check`.")
+        found.append(
+            f"Other sides use {' '.join(hijacked)} a lot. The method allows for that while a side "
+            "has purer seeds. Leave the side empty for a hashtag that makes no camp."
+        )
     return found
 
 

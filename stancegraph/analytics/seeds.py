@@ -82,7 +82,8 @@ def _known(topic: Topic, key_of: Mapping[str, str]) -> tuple[dict[str, int], dic
         for name in filter(key_of.__contains__, listed):
             if known.setdefault(key_of[name], number) != number:
                 raise InputError(
-                    f"{shown_account(name)} is listed for two sides of {topic.name!r}, by id and by handle."
+                    f"{shown_account(name)} is listed for two sides of {topic.name!r}, "
+                    "by id and by handle."
                 )
         if missing := [name for name in listed if name not in key_of]:
             unknown[side] = (

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 SHOWN = 12
 KINDS = {
     "hashtags": "hashtag",
-    "themes": "hashtag of the theme",
+    "themes": "hashtags like",
     "retweets": "retweets",
     "replies": "answers or quotes",
     "mentions": "mentions",
@@ -28,7 +28,7 @@ KINDS = {
     "bios": "in the bio",
     "seeds": "own seeds",
     "start": "what is usual for such accounts",
-    "caution": "exceptions are common enough to allow for",
+    "caution": "allowance for exceptions",
 }
 
 
@@ -49,7 +49,8 @@ def _print_explanations(explanations: list[Explanation]) -> None:
             f"{side} {_chance(chance)}" for side, chance in found.probabilities.items()
         )
         paragraph(
-            f"{'Silent' if found.silent else 'Active'}, with {found.evidence:,} pieces of evidence: {chances}."
+            f"{'Silent' if found.silent else 'Active'}, with "
+            f"{found.evidence:,} pieces of evidence: {chances}."
         )
         if any(reason.kind == "known" for reason in found.reasons):
             line("Its side is given in the seeds.")

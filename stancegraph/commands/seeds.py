@@ -58,13 +58,13 @@ def _print_suggestions(suggestions: list[Suggestion]) -> None:
         paragraph("No hashtag that five accounts used stands out.")
     elif suggestions[0].silent is None:
         paragraph(
-            "A divide is a split in who uses what, and may be one of language or interest. Where one "
-            "is your debate, list the hashtags that state a position as seeds."
+            "A divide is a split in who uses what, and may be one of language or interest. Where "
+            "one is your debate, list the hashtags that state a position as seeds."
         )
     else:
         paragraph(
-            "These go with each side's accounts. List only those whose meaning states its position, "
-            "and leave the side empty for others that are on the topic."
+            "These go with each side's accounts. List only those whose meaning states its "
+            "position, and leave the side empty for others that are on the topic."
         )
 
 
@@ -92,16 +92,17 @@ def _print_reviews(reviews: list[Review]) -> None:
         silent = review.authors - review.active
         sides = ", ".join(f"{count:,} {side}" for side, count in review.by_side.items())
         paragraph(
-            f"{review.active:,} of {review.authors:,} authors are active ({review.active / review.authors:.0%}). "
-            f"Accounts with a seed: {sides}. Of the {silent:,} silent authors, {review.silent_with_evidence:,} have evidence."
+            f"{review.active:,} of {review.authors:,} authors are active "
+            f"({review.active / review.authors:.0%}). Accounts with a seed: {sides}. Of the "
+            f"{silent:,} silent authors, {review.silent_with_evidence:,} have evidence."
         )
-        for advice in filter(None, [review.unanswered, *(seed.advice() for seed in review.seeds)]):
+        for advice in filter(None, [review.unanswered, *review.advice]):
             paragraph(advice)
         if review.unlisted:
             line()
             paragraph(
-                f"{review.less_than_silent:,} silent authors used unlisted hashtags that seem to be on "
-                "the topic. List those that are, with or without a side:"
+                f"{review.less_than_silent:,} silent authors used unlisted hashtags that seem to "
+                "be on the topic. List those that are, with or without a side:"
             )
             unlisted = [
                 (f"#{one.hashtag}", one.side, f"{one.accounts:,}", f"{one.silent:,}")

@@ -17,7 +17,10 @@ if TYPE_CHECKING:
     from stancegraph.core.shares import Agreement, Interval, Shares
     from stancegraph.steps.sharing import Division, Variant
 
-MEANING = "A share is a side's mean probability over the authors with evidence. In brackets: its 95% interval."
+MEANING = (
+    "A share is a side's mean probability over the authors with evidence. In brackets: its 95% "
+    "interval."
+)
 NAMED_CHANGES = 6
 
 
@@ -74,7 +77,8 @@ def sample(output: Path, **choices: Any) -> None:
 
     def instruct(_: object) -> None:
         line(
-            f"Wrote {rows:,} rows to {output}. From the top down, fill in `side` with a side or can't tell."
+            f"Wrote {rows:,} rows to {output}. From the top down, fill in `side` with a side or "
+            "can't tell."
         )
         line(f"You can stop at any row. A second coder takes a copy. Then run: {command}")
 
@@ -175,7 +179,13 @@ def _only_in(one: Variant, other: Variant, word: str) -> list[str]:
 
 
 def _agreement(found: Agreement) -> str:
-    said = f"On {found.topic}, the coders agree on {found.agreement:.0%} of {found.accounts:,} accounts"
+    said = (
+        f"On {found.topic}, the coders agree on {found.agreement:.0%} of {found.accounts:,} "
+        "accounts"
+    )
     if found.kappa is None or found.interval is None:
         return f"{said}. They gave only one answer, so there is no Cohen's κ."
-    return f"{said}: Cohen's κ is {found.kappa:.2f} ({found.interval[0]:.2f} to {found.interval[1]:.2f})."
+    return (
+        f"{said}: Cohen's κ is {found.kappa:.2f} ({found.interval[0]:.2f} to "
+        f"{found.interval[1]:.2f})."
+    )

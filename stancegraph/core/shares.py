@@ -65,7 +65,10 @@ class Shares:
 
 COVERS = (
     "An interval covers the choice among your seeds, how far silent accounts may differ from those "
-    "that used them, and chance. It leaves out who is missing from the collection, accounts with no "
-    "evidence, and any fault that all of a side's seeds share, or its only one has."
+    "that used them, and chance. It leaves out who is missing from the collection, accounts with "
+    "no evidence, and any fault that all of a side's seeds share, or its only one has."
 )
-UNCALIBRATED = "The affinity method's scores are uncalibrated, so its shares have no interval and can be far off."
+UNCALIBRATED = (
+    "The affinity method's scores are uncalibrated, so its shares have no interval and can be far "
+    "off."
+)

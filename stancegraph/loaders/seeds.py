@@ -67,7 +67,8 @@ def read(seeds: Seeds) -> list[Topic]:
                 )
                 raise InputError(
                     f"{where}, line {line}: {shown_account(seed)} is listed for both "
-                    f"{listed[topic][seed] or 'no side'} and {side or 'no side'}. Keep one row{advice}."
+                    f"{listed[topic][seed] or 'no side'} and {side or 'no side'}. Keep one "
+                    f"row{advice}."
                 )
     if not listed:
         raise InputError(f"{where}: there are no hashtags below the header.")
@@ -120,5 +121,5 @@ def _topic(name: str, side_of: dict[str, str | None], where: str) -> Topic:
     if not 2 <= len(sides) <= MOST_SIDES:
         found = f"only the side {sides[0]!r}" if len(sides) == 1 else f"{len(sides)} sides"
         raise InputError(f"{where}: topic {name!r} has {found}. It needs from 2 to {MOST_SIDES}.")
-    accounts = {side: found for side in sides if (found := seeds(side, False))}
+    accounts = {side: known for side in sides if (known := seeds(side, False))}
     return Topic(name, {side: seeds(side, True) for side in sides}, seeds(None, True), accounts)

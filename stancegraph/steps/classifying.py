@@ -40,7 +40,8 @@ def check(topics: list[Topic], method: str) -> None:
     for topic in topics if method == AFFINITY else ():
         if topic.accounts:
             raise InputError(
-                f"Topic {topic.name!r} has accounts as seeds, and --method affinity takes only hashtags."
+                f"Topic {topic.name!r} has accounts as seeds, and --method affinity takes only "
+                "hashtags."
             )
     properties.names({topic.name: list(topic.sides) for topic in topics})
 
@@ -153,7 +154,7 @@ def _spread(
     by_affinity: Stances,
     run: runs.Run,
 ) -> tuple[Stances, NDArray[np.float32], pl.DataFrame]:
-    """The stances keep the affinities, for the report's plane. Errors and reasons are the authors'."""
+    """The stances keep their affinities, for the report. Errors and reasons are the authors'."""
     usage = workspace.usage(history.population)
     found = spreading.spread(workspace, history, seeds, embeddings)
     judged = seed_quality.judge(usage, seeds, found.probabilities, found.separates)

@@ -125,9 +125,9 @@ def _drawn_from(
         if len(places) == is_coded.sum() and len(places) >= LEAST_FILLED * places[-1]:
             return stances.groups()[group]
     raise InputError(
-        f"The accounts coded on {stances.topic.name} are not a random sample of today's authors, so "
-        "they cannot correct the shares. Code a sheet from `stancegraph sample` from the top down, "
-        "and write can't tell instead of skipping a row. If authors were added or changed group "
-        "since, draw again with the same --seed: many of the accounts will be the same. "
+        f"The accounts coded on {stances.topic.name} are not a random sample of today's authors, "
+        "so they cannot correct the shares. Code a sheet from `stancegraph sample` from the top "
+        "down, and write can't tell instead of skipping a row. If authors were added or changed "
+        "group since, draw again with the same --seed: many of the accounts will be the same. "
         "`stancegraph evaluate --truth` takes any labels."
     )

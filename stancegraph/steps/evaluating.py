@@ -56,7 +56,8 @@ def evaluate(workspace: Workspace, request: Request) -> Evaluation:
         stances = list(history.stances().values()) if needs_stances else []
         if not trained.scores["edges"]:
             raise InputError(
-                "The models that `evaluate` compares need hashtags. Use `sample` and `shares --coded`."
+                "The models that `evaluate` compares need hashtags. Use `sample` and `shares "
+                "--coded`."
             )
         spreads = any(run.settings["method"] == SPREAD for run in stances)
         blank = _blank_trial(workspace, history, stances, request)
@@ -156,7 +157,7 @@ def _on_hidden(
                 n: evaluation.by_fewer_seeds(affinities, seeds, fewer)
                 for n, fewer in efforts.items()
             }
-            placed = affinities.any(axis=1)
+            placed = np.count_nonzero(affinities, axis=1) > 0
         groups = ("all", *holdout.LEVELS)
         scores += evaluation.of_stances("stance", name, users, predicted, groups, blank.seed)
         scores += (
@@ -239,8 +240,8 @@ def _pooled(folds: list[Predictions], name: str) -> NDArray[Any]:
 
 def _without_evidence(topic: str, count: int, users: int) -> str:
     return (
-        f"On {topic}, the study's method has no evidence for {count:,} of the {users:,} tested users. "
-        "They count with the side that is likeliest without any, or by lot if there is none."
+        f"On {topic}, the study's method has no evidence for {count:,} of the {users:,} tested "
+        "users. They count with the side that is likeliest without any, or by lot if there is none."
     )
 
 

@@ -60,8 +60,9 @@ def _explain(workspace: Workspace, user: str, run: runs.Run) -> Explanation:
     parts = Details(workspace.folder, run).reasons(account["key"]).rows()
     accounts = [name for kind, name, _ in parts if name and kind in OF_ACCOUNTS]
     hashtags = [name for kind, name, _ in parts if name and kind == "hashtags"]
-    handles = dict(database.run("read/handles", keys=accounts))
-    spellings = dict(database.run("read/spellings", names=hashtags + account["hashtags"]))
+    handles = {row["key"]: row["name"] for row in database.run("read/handles", keys=accounts)}
+    rows = database.run("read/spellings", names=hashtags + account["hashtags"])
+    spellings = {row["name"]: row["display"] for row in rows}
 
     def shown(kind: str, name: str | None) -> str | None:
         if kind == "seeds":

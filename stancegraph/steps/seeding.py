@@ -11,7 +11,7 @@ from stancegraph.analytics.related import Related
 from stancegraph.analytics.seed_quality import Seed
 from stancegraph.analytics.seeds import SeedColumns
 from stancegraph.analytics.spread import Spread
-from stancegraph.core.seeds import Topic
+from stancegraph.core.seeds import UNDECIDED, Topic
 from stancegraph.errors import InputError
 from stancegraph.graph import runs
 from stancegraph.progress import log, step
@@ -49,6 +49,7 @@ class Review:
     less_than_silent: int
     """The silent authors who use any such hashtag."""
     unanswered: str | None
+    advice: list[str]
 
 
 def suggest(
@@ -105,7 +106,7 @@ def _tried(workspace: Workspace, topic: Topic) -> tuple[SeedColumns, Spread, lis
         return (
             seeds,
             found,
-            related.find(usage, traces, seeds, found.probabilities, found.evidence > 0),
+            related.find(usage, traces, seeds, found.probabilities, found.stances() != UNDECIDED),
         )
 
 
@@ -150,9 +151,10 @@ def _review(
     )
     columns = np.flatnonzero(usage.hashtags.is_in([one.hashtag for one in unlisted]))
     keys, sides = usage.users["key"], list(seeds.topic.sides)
+    judged = seed_quality.judge(usage, seeds, found.probabilities, found.separates)
     return Review(
         seeds.topic.name,
-        seed_quality.judge(usage, seeds, found.probabilities, found.separates),
+        judged,
         int(is_author.sum()),
         int((is_author & ~is_silent).sum()),
         {
@@ -168,4 +170,5 @@ def _review(
         unlisted[:UNLISTED],
         int((is_silent & having(columns)).sum()),
         found.why_unanswered(),
+        seed_quality.warnings(judged),
     )

@@ -19,8 +19,8 @@ BY_MONTH = (
     "posting, not who changed their mind."
 )
 CORRECTED = (
-    "Corrected shares are among the accounts that a coder can place, with or without evidence. Their "
-    "intervals hold whatever the seeds or the method get wrong, but take the coding as true."
+    "Corrected shares are among the accounts that a coder can place, with or without evidence. "
+    "Their intervals hold whatever the seeds or the method get wrong, but take the coding as true."
 )
 
 
@@ -100,8 +100,10 @@ def _anew(
         for value, members in parts.items():
             own_errors = None if errors is None else errors[:, members]
             for row in shares(stances.of(members), own_errors, not run.scores.get("unanswered")):
-                corrected = sample and sample.corrected(
-                    stances, members & stances.groups()[row.group]
+                corrected = (
+                    None
+                    if sample is None
+                    else sample.corrected(stances, members & stances.groups()[row.group])
                 )
                 rows.append(replace(row, by=value if by else None, corrected=corrected))
     if by and by.strip().lower() == grouping.MONTH:

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from stancegraph.analytics import seeds as seed_finder
 from stancegraph.analytics.seeds import SeedColumns
-from stancegraph.analytics.spread import Spread, themes
+from stancegraph.analytics.spread import Spread
 from stancegraph.core.seeds import Topic
 from stancegraph.graph import population, runs
 from stancegraph.loaders.options import DEFAULT_PLATFORM
@@ -27,4 +27,4 @@ def spread(
     """`embeddings` are the hashtags'."""
     usage, seed = workspace.usage(history.population), history.training().seed or 0
     traces = workspace.traces(history.population)
-    return Spread(usage, traces, themes.of_hashtags(usage, embeddings, seed), seeds, seed)
+    return Spread(usage, traces, embeddings, seeds, seed)

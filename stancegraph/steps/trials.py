@@ -15,7 +15,7 @@ from stancegraph.analytics import evaluation, holdout
 from stancegraph.analytics.affinity import evidence
 from stancegraph.analytics.holdout import Tested
 from stancegraph.analytics.seeds import SeedColumns
-from stancegraph.analytics.spread import Spread, themes
+from stancegraph.analytics.spread import Spread
 from stancegraph.errors import InputError
 from stancegraph.files import replacing
 from stancegraph.gnn.models import Fitted, Job, Model
@@ -104,7 +104,7 @@ class Trial:
             replace(self.whole.usage, counts=self.inputs.counts),
             self.inputs.reader.traces(),
         )
-        grouped, found = themes.of_hashtags(usage, fitted.hashtags, self.seed), {}
+        found: Predictions = {}
         with step("Spreading the seeds"):
             for number, (seeds, tested) in enumerate(zip(self.topics, self.tested, strict=True)):
                 # What is known of a tested account would give it away.
@@ -118,7 +118,7 @@ class Trial:
                     for n, fewer in evaluation.efforts(seeds, self.whole.usage).items()
                 }
                 for name, chosen in choices.items():
-                    spread = Spread(usage, traces, grouped, chosen, self.seed)
+                    spread = Spread(usage, traces, fitted.hashtags, chosen, self.seed)
                     found[f"probabilities{number}{name}"] = spread.probabilities[tested.rows]
                     found[f"evidence{number}{name}"] = spread.evidence[tested.rows]
         return found

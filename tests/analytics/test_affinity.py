@@ -58,7 +58,7 @@ def test_no_path_to_a_seed_is_no_evidence(worked):
 
 
 def test_shares_leave_out_those_without_evidence(worked):
-    everyone, active, silent = shares(worked)
+    everyone, active, silent = shares(worked, None, separates=True)
     assert everyone.shares["no"] == pytest.approx((0 + 8 / 9 + 0.5) / 3)
     assert (everyone.with_evidence, everyone.undecided, everyone.no_evidence) == (3, 1, 2)
     assert (active.shares, active.leaning) == ({"no": 0.25, "yes": 0.75}, {"no": 0, "yes": 1})

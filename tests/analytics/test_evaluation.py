@@ -9,6 +9,7 @@ from sklearn.metrics import f1_score
 from stancegraph.analytics import evaluation, holdout, measures
 from stancegraph.analytics.seeds import SeedColumns
 from stancegraph.core.seeds import Topic
+from stancegraph.core.usage import Usage
 
 TOPIC = Topic("t", {"a": ["a1", "a2"], "b": ["b1"]}, ["both"])
 SEEDS = SeedColumns(TOPIC, [np.array([0, 1]), np.array([2])], np.array([3]), {}, [])
@@ -65,7 +66,9 @@ def test_intervals_and_f1_equal_scipys_and_scikit_learns():
 
 
 def test_effort_takes_the_most_used_seeds_first():
-    tested = holdout.Tested(np.arange(1), np.array(["middle"]), np.array([[1.0, 0]]))
-    affinities, uses = np.array([[9.0, 4, 5, 0]]), np.array([1, 2, 1, 1])
-    scores = evaluation.of_effort("m", SEEDS, uses, tested, affinities)
-    assert [(score.group, score.value) for score in scores] == [("1", 0), ("2", 1)]
+    usage = Usage(None, None, csr_array([[1, 2, 1, 1]]))
+    scores = {
+        count: evaluation.by_fewer_seeds(np.array([[9.0, 4, 5, 0]]), SEEDS, fewer).argmax()
+        for count, fewer in evaluation.efforts(SEEDS, usage).items()
+    }
+    assert scores == {1: 1, 2: 0}

@@ -40,7 +40,7 @@ def test_seeds_from_python():
         ("hashtag,side\na,yes\n,no\n", "line 3: the hashtag is missing"),
         ("hashtag,side\na,yes\nb,no,extra\n", "line 3: 3 cells instead of 2"),
         ("hashtag,side\n", "no hashtags"),
-        ("a,yes\nb,no\n", "needs hashtag, and side"),
+        ("a,yes\nb,no\n", "needs hashtag, user_id or username, and side"),
     ],
 )
 def test_a_bad_seed_file_names_the_cause(write, content, message):
@@ -66,3 +66,22 @@ def test_property_names():
 def test_names_that_are_refused(sides, message):
     with pytest.raises(InputError, match=message):
         properties.names(sides)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "hashtag,user_id,username,side\n#NoTram,,,no\n,17,,no\n,,Ada,yes\n,,bo,\n,,cy,Can't tell\n",
+        "Seed;Side\n#NoTram;no\n@ADA;yes\n",
+        "account,tag,side\n17,notram,no\n@ada,,yes\n",
+    ],
+)
+def test_known_accounts_as_typed(write, content):
+    known = {"no": [":17"]} if "17" in content else {}
+    expected = Topic("main", {"no": ["notram"], "yes": []}, [], known | {"yes": ["@ada"]})
+    assert seeds.read(write(content)) == [expected]
+
+
+def test_an_account_has_one_side():
+    with pytest.raises(InputError, match="@ada is listed for both"):
+        seeds.read({"yes": "@ada", "no": "@Ada"})

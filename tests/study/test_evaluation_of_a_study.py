@@ -165,17 +165,23 @@ def values(evaluation, table, **wanted):
 def test_the_quick_evaluation_and_its_files(finished, tmp_path):
     before = finished.export_users()
     result = finished.evaluate(tmp_path / "scores.csv")
-    assert (result.model, result.folds) == ("WLGCN", 5)
+    assert (result.model, result.folds) == ("Spread", 5)
     assert "stand in for silent ones" in result.notes[0]
     stance = values(result, "stance", topic="tram", group="all", measure="accuracy")
-    assert list(stance.index) == ["WLGCN", "Label propagation", "Graph filter", "Majority side"]
+    assert list(stance.index) == [
+        "Spread",
+        "WLGCN",
+        "Label propagation",
+        "Graph filter",
+        "Majority side",
+    ]
     assert ((stance.low < stance.value) & (stance.value <= stance.high)).all()
     assert values(result, "effort", topic="tram").group.tolist() == ["1", "2", "3"]
     assert values(result, "ranking", measure="nDCG@20").value["WLGCN"] > 0.15
     assert len(pd.read_csv(tmp_path / "scores.csv")) == len(result.scores)
 
     assert finished.evaluate(tmp_path / "scores.json") == result
-    assert json.loads((tmp_path / "scores.json").read_text())["scores"][0]["model"] == "WLGCN"
+    assert json.loads((tmp_path / "scores.json").read_text())["scores"][0]["model"] == "Spread"
     finished.evaluate(tmp_path / "scores.tex")
     latex = (tmp_path / "scores.tex").read_text()
     assert "95\\% intervals" in latex
@@ -193,15 +199,15 @@ def test_the_full_grid_resumes_and_skips_what_the_collection_lacks(study, town, 
         "WLGCN",
         ["text", "social", "pathsim"],
     )
-    fitted, predict = [], Trial._predict
+    fitted, predict = [], Trial.predictions
 
-    def interrupted_once(trial, model, job):
-        fitted.append(model.name)
-        if len(fitted) == 4:
+    def interrupted_once(trial, model, title):
+        fitted.extend([] if trial.is_done(model) else [model.name])
+        if len(fitted) == 4 and not trial.is_done(model):
             raise KeyboardInterrupt
-        return predict(trial, model, job)
+        return predict(trial, model, title)
 
-    monkeypatch.setattr(Trial, "_predict", interrupted_once)
+    monkeypatch.setattr(Trial, "predictions", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
         study.evaluate(full=True, folds=1)
     result = study.evaluate(full=True, folds=1)
@@ -214,10 +220,10 @@ def test_the_full_grid_resumes_and_skips_what_the_collection_lacks(study, town, 
 def test_the_users_own_labels(finished, town, write):
     truth = pd.read_csv(town["truth"], dtype=str)
     users = finished.export_users().merge(truth).query("topic == 'tram' and silent")
-    right = np.where(users.stance == "undecided", 0.5, users.stance == users.side)
+    right = (users.p_yes > 0.5) == (users.side == "yes")
     result = finished.evaluate(truth=town["truth"])
     silent = values(result, "truth", topic="tram", group="silent", measure="accuracy")
-    assert (silent.value["WLGCN"], silent.users["WLGCN"]) == (
+    assert (silent.value["Spread"], silent.users["Spread"]) == (
         pytest.approx(right.mean()),
         len(users),
     )

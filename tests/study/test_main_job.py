@@ -30,11 +30,22 @@ def user_properties(study):
 def test_silent_users_get_their_planted_side(finished, town):
     users = finished.export_users().merge(pd.read_csv(town["truth"], dtype=str))
     assert len(users) == 2 * 200
-    judged = users[users.silent & (users.evidence >= 5)]
+    judged = users[users.silent & (users.stance != "undecided")]
     assert len(judged) > 150
-    assert (judged.stance == judged.side).mean() > 0.7
+    assert (judged.stance == judged.side).mean() > 0.85
     assert np.allclose(users.filter(regex="^p_").sum(axis=1), 1)
+
+
+def test_the_papers_method_stays(finished, town):
+    answer = finished.stance(method="affinity")
+    assert (answer.method, answer.calibrated, answer.shares[0].intervals) == ("affinity", False, {})
+    users = finished.export_users().merge(pd.read_csv(town["truth"], dtype=str))
+    judged = users[users.silent & (users.evidence >= 5)]
+    assert (judged.stance == judged.side).mean() > 0.7
     assert set(users[users.evidence == 0].stance) == {"undecided"}
+    assert "uncalibrated" in finished.report().read_text("utf-8")
+    with pytest.raises(StudyError, match="cannot be split"):
+        finished.explain(users.username[0])
 
 
 def test_the_graph_the_export_and_the_answer_agree(finished, town):
@@ -53,7 +64,7 @@ def test_the_graph_the_export_and_the_answer_agree(finished, town):
     assert stored.stance.equals(users.stance)
     assert stored.p_yes.equals(users.p_yes)
     assert stored.active.equals(~users.silent)
-    assert set(stored["size"][users.evidence > 0]) == {64}
+    assert set(stored["size"].dropna()) == {64}
     (silent,) = (s for s in finished.stance().shares if (s.topic, s.group) == ("tram", "silent"))
     assert silent.shares["yes"] == pytest.approx(
         users[users.silent & (users.evidence > 0)].p_yes.mean()
@@ -145,7 +156,7 @@ def test_half_written_stances_are_refused_and_then_cleared(finished, monkeypatch
 
 
 def test_lost_weights_and_an_edited_graph_are_noticed(finished, empty_server):
-    next((finished.folder / "model").glob("*.npz")).unlink()
+    next((finished.folder / "model").glob("wlgcn-*.npz")).unlink()
     with pytest.raises(StudyError, match="are gone"):
         finished.stance(TRAM)
     assert finished.train().changed

@@ -1,24 +1,24 @@
 """The main job on real collections. The floors are well under the figures in docs/accuracy.md."""
 
-import pandas as pd
 import pytest
 
 from stancegraph import Study
 
 
 @pytest.mark.parametrize(
-    ("name", "files", "posts", "authors", "least_accuracy"),
+    ("name", "files", "posts", "authors", "least_f1"),
     [
-        ("conover2010", ["posts.csv.gz"], 77_841, 18_760, 0.72),
-        ("congress", ["posts.parquet", "follows.csv.gz"], 963_880, 522, 0.8),
-        ("spain2021", ["posts.csv.gz"], 18_206, 266, 0.5),
+        ("conover2010", ["posts.csv.gz"], 77_841, 18_760, 0.8),
+        ("congress", ["posts.parquet", "follows.csv.gz"], 963_880, 522, 0.95),
+        ("spain2021", ["posts.csv.gz"], 18_206, 266, 0.8),
     ],
 )
-def test_silent_users(real_data, tmp_path, name, files, posts, authors, least_accuracy):
+def test_silent_users(real_data, tmp_path, name, files, posts, authors, least_f1):
     folder = real_data / name
     with Study(tmp_path) as study:
         loaded = study.run([folder / file for file in files], folder / "seeds.csv").loaded
-        users = study.export_users().merge(pd.read_csv(folder / "truth.csv", dtype=str))
+        scores = study.evaluate(truth=folder / "truth.csv").scores
     assert (loaded.posts, loaded.authors, loaded.rejected) == (posts, authors, 0)
-    silent = users[users.silent & (users.evidence > 0)]
-    assert (silent.stance == silent.side).mean() > least_accuracy
+    own = [score for score in scores if score.model == "Spread"]
+    assert min(score.value for score in own if score.measure == "macro-F1") > least_f1
+    assert max(score.value for score in own if score.measure == "calibration error") < 0.1

@@ -30,7 +30,7 @@ def test_the_report_is_offline_and_holds_aggregates_only(study, town, write):
     assert "script" not in page.tags
     assert HOSTILE in page.text
     assert all(link.startswith(("#", "data:")) for link in page.links)
-    assert "uncalibrated" in page.text
+    assert "It leaves out who is missing" in page.text
     assert "#YesToTram" in page.text
     source = outcome.report.read_text("utf-8").lower()
     private = {
@@ -46,7 +46,8 @@ def test_the_report_is_offline_and_holds_aggregates_only(study, town, write):
         text for text in private if (text in words if text.isdigit() else text.lower() in source)
     ]
     for group in outcome.answer.shares:
-        assert f"{group.shares['third']:.0%} ({group.leaning['third']:,})" in page.text
+        low, high = group.intervals["third"]
+        assert f"{group.shares['third']:.0%}\n({low:.0%} to {high:.0%})" in page.text
 
 
 def test_groups_of_under_five_are_not_shown(study, write):
@@ -56,6 +57,10 @@ def test_groups_of_under_five_are_not_shown(study, write):
     assert "svg" not in page.tags
     assert "no figures are shown" in page.text
     page = Page(study.run(write(posts + "".join(f"{n},#a\n" for n in range(3, 9))), seeds).report)
+    assert "There is no answer" in page.text
+    assert "svg" not in page.tags
+    study.stance(method="affinity")
+    page = Page(study.report())
     assert "All (8)" in page.text
     assert "Active (" not in page.text
     assert "Silent (" not in page.text

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from stancegraph.analytics.seeds import SeedColumns
-from stancegraph.analytics.spread import network, reasons, rounds, stand_ins
+from stancegraph.analytics.spread import network, reasons, rounds, stand_ins, themes
 from stancegraph.analytics.spread.solution import Solution, Votes, solve
 from stancegraph.core.seeds import UNDECIDED
-from stancegraph.core.traces import Channel, Traces, ones, places
+from stancegraph.core.traces import Traces, ones, places
 from stancegraph.core.usage import Usage
 
 SURE = 0.8
@@ -30,10 +30,15 @@ FEW_SEED_USERS = 30
 
 
 class Spread:
-    """One topic's answer. Results have a row for each row of the usage matrix."""
+    """One topic's answer. `embeddings` are the hashtags'. Results have the usage matrix's rows."""
 
     def __init__(
-        self, usage: Usage, traces: Traces, themes: Channel, seeds: SeedColumns, seed: int
+        self,
+        usage: Usage,
+        traces: Traces,
+        embeddings: NDArray[np.float32],
+        seeds: SeedColumns,
+        seed: int,
     ) -> None:
         self._seeds, self._rows = seeds, usage.users.height
         # A known account that is only referred to needs a row as well.
@@ -56,8 +61,9 @@ class Spread:
             self._is_silent & self._is_author,
             random,
         )
+        grouped = themes.of_hashtags(usage, embeddings, seeds.listed(), seed)
         self._web = rounds.Web(
-            list(network.layers(traces, themes, keys, seeds.listed(), tested)),
+            list(network.layers(traces, grouped, keys, seeds.listed(), tested)),
             tested,
             _deal(self._votes.labels(), random),
             _mean_styles(traces.posts_by(len(keys)), traces),
@@ -112,12 +118,12 @@ class Spread:
         return {channel: moved[channel] / total for channel in in_order if moved[channel]}
 
     def why_unanswered(self) -> str | None:
-        if self.separates:
+        if self.separates or not (self._is_silent & self._is_author).any():
             return None
         remedy = (
             "That may be too few to tell: add seeds, or known accounts."
             if self.seed_users < FEW_SEED_USERS * len(self._seeds.sides)
-            else "The seeds may not mark camps, or the camps differ in nothing else that was collected."
+            else "The seeds may mark no camps, or camps that differ in nothing else collected."
         )
         return (
             f"The seeds separate nothing, so silent accounts are left undecided. The sides of the "

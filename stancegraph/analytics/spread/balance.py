@@ -7,11 +7,14 @@ from scipy.special import softmax
 from stancegraph.analytics.spread.calibration import Calibration, Floats
 
 LIKENESS = 10
-"""Stand-ins are never quite like silent users, so scores are off by some amount for all of them at
-once. However many silent users there are, they count as this many for what their scores leave open."""
+"""Stand-ins are never quite like silent users, so the scores of all are off by some amount. However
+many silent users there are, they count as this many in what their scores leave open."""
 LIKENESS_ON_TOPIC = 2.5
 """The same, for stand-ins that had to keep their posts on the topic."""
 PRIOR_USERS = 2
+MOST_GAIN = 2
+"""Estimating the balance multiplies any shift in the mean score, be it real or a bias, by up to
+1 / resolution. It is held to this factor."""
 STEPS = 60
 
 
@@ -39,8 +42,11 @@ def estimate(
     ratios = softmax(logits, axis=1) / calibration.companies
     unlikeness = (on_topic / LIKENESS_ON_TOPIC + off_topic / LIKENESS + 1) / (on_topic + off_topic)
     worth = 1 / ((1 - calibration.resolution) * unlikeness + 1 / len(logits))
+    heed = min(
+        worth / (worth + PRIOR_USERS), (1 - 1 / MOST_GAIN) / max(1 - calibration.resolution, 1e-9)
+    )
     shares = prior
     for _ in range(STEPS):
         found = shares * ((1 / (ratios @ shares)) @ ratios) / len(ratios)
-        shares = (worth * found + PRIOR_USERS * prior) / (worth + PRIOR_USERS)
-    return Balance(shares, worth * calibration.resolution + PRIOR_USERS)
+        shares = heed * found + (1 - heed) * prior
+    return Balance(shares, PRIOR_USERS * (1 + calibration.resolution * heed / (1 - heed)))

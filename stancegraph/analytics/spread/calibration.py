@@ -59,7 +59,7 @@ def fit(tests: Tests) -> Calibration:
     model = _Model(tests)
     start = model.start()
     bounds = [(0, 30)] * len(model.scales) + [(-20, 20)] * (len(start) - len(model.scales))
-    options = {"maxiter": 100, "ftol": 1e-7}
+    options = {"maxiter": 300, "ftol": 1e-8}
     best = minimize(model.loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
     weights, biases, _, kinship, seed_use = model.unpack(best.x)
     company = softmax(model.scores @ weights + biases, axis=1)

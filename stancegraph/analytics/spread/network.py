@@ -50,7 +50,7 @@ def layers(
     listed: NDArray[np.int64],
     stand_ins: StandIns,
 ) -> Iterator[Layer]:
-    """`keys` are the users'. Nothing is left in them that shows which listed hashtags a user had."""
+    """`keys` are the users'. No layer shows which of the listed hashtags a user had."""
     posts_by = traces.posts_by(len(keys))
     for name, channel in (_without(listed, traces, themes) | traces.of_users).items():
         if name in traces.of_users:

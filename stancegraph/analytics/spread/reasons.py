@@ -1,6 +1,7 @@
 """Split each user's log odds, of her likeliest side against the next, into what made them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -58,7 +59,7 @@ def split(solution: Solution, folds: NDArray[np.int64], known: NDArray[np.int32]
 
 def _of_features(
     layer: Layer, leanings: Leanings, contest: _Contest
-) -> tuple[pl.DataFrame, NDArray[np.float64], NDArray[np.float64]]:
+) -> tuple[pl.DataFrame, NDArray[Any], NDArray[Any]]:
     """The strongest features, and for each user the sum of the others and of all."""
     ears, sums = layer.of_users, leanings.of_features
     count, features = len(contest.folds), ears.weights.indices

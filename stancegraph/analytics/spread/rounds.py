@@ -62,7 +62,7 @@ def run(web: Web, labels: NDArray[np.float64]) -> tuple[Round, Round]:
 
     `labels` has each user's seeds by side, summing to 1 or to 0.
     """
-    is_shown = labels.any(axis=1)[:, None] & (web.folds[:, None] != np.arange(FOLDS))
+    is_shown = labels.any(axis=1, keepdims=True) & (web.folds[:, None] != np.arange(FOLDS))
     shown = (labels[:, None, :] * is_shown[:, :, None]).astype(np.float32)
     first = last = _round(web, shown, is_shown)
     for _ in range(ROUNDS - 1):

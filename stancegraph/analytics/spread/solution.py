@@ -12,8 +12,9 @@ from stancegraph.analytics.spread.calibration import Calibration, Floats, Tests
 from stancegraph.analytics.spread.network import Layer
 from stancegraph.analytics.spread.rounds import Leanings, Web
 
-CHANCE_GAIN = 3
-"""The gain in log likelihood at which the scores are as likely to be luck as to be real."""
+CHANCE_GAIN = 4
+"""The gain in log likelihood at which the scores are as likely to be luck as to be real.
+With many stand-ins it grows with the log of their number, as in Schwarz's criterion."""
 MOST_SEED_USES = 4
 """A user's seeds are far from independent. Together they count as at most this many."""
 
@@ -78,7 +79,9 @@ def solve(
     fitted = calibration.fit(tests)
     if belief is None:
         blind = calibration.fit(replace(tests, scores=tests.scores[:, :, :0]))
-        belief = float(expit(blind.loss - fitted.loss - CHANCE_GAIN))
+        by_chance = max(CHANCE_GAIN, 1 + np.log(tests.weights.sum()))
+        # Two seed users who are alike by luck vouch for each other, so luck counts twice.
+        belief = float(expit((blind.loss - fitted.loss - by_chance) / 2))
     if belief < 0.5:
         return _by_seeds_alone(labels)
 
@@ -94,7 +97,7 @@ def solve(
         scores += in_own_fold(leanings.heard(layer.of_users, slice(None)), web.folds)
         features += np.diff(layer.voices.indptr)
 
-    of_seed_users = labels.sum(axis=0) / labels.sum()
+    of_seed_users = (labels.sum(axis=0) + 0.5) / (labels.sum() + labels.shape[1] / 2)
     prior, off_topic = balance.expected(of_seed_users), stand_ins.is_off_topic[able]
     silent = balance.estimate(
         scores[is_silent & counted & (features > 0)] + fitted.biases,
@@ -148,8 +151,15 @@ def _uses(votes: Votes) -> csr_array:
 
 
 def _by_seeds_alone(labels: Floats) -> Solution:
-    """With nothing to check them against, seeds count for four parts in five."""
-    even = np.full_like(labels, 1 / labels.shape[1])
-    probabilities = even + 0.8 * (labels - even) * labels.any(axis=1, keepdims=True)
-    nothing = np.zeros_like(labels)
-    return Solution(probabilities, even, nothing, [], np.zeros(len(labels), np.int64), nothing, 0)
+    """With nothing to check them against, seeds count for four parts in five.
+
+    The others are all but even. The seed users' balance breaks the tie better than the alphabet.
+    """
+    even = 1 / labels.shape[1]
+    usual = np.broadcast_to(
+        even + 0.05 * (labels.sum(axis=0) / max(labels.sum(), 1) - even * labels.any()),
+        labels.shape,
+    )
+    probabilities = np.where(labels.any(axis=1, keepdims=True), even + 0.8 * (labels - even), usual)
+    features, doubts = np.zeros(len(labels), np.int64), np.zeros_like(labels)
+    return Solution(probabilities, usual, np.log(usual), [], features, doubts, 0)
