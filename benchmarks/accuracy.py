@@ -81,7 +81,7 @@ def lopsided(study, name, seeds, truth):
 
 
 def thinned(posts, seeds, count):
-    """A few of each account's posts without seeds, and one with for each topic that it posted on."""
+    """A few of each account's posts without seeds, and one with them for each topic."""
     shuffled = posts.sample(fraction=1, shuffle=True, seed=0)
     on_topic = [
         pl.col("text").str.contains(rf"(?i)#({'|'.join(rows.hashtag)})\b")

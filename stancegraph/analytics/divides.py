@@ -14,6 +14,7 @@ from stancegraph.core.traces import Traces
 from stancegraph.core.usage import Usage
 
 DIVIDES = 3
+TURNING_TO = ("retweets", "mentions", "follows")
 CAMPS = ("a", "b")
 
 
@@ -32,8 +33,12 @@ def find(usage: Usage, traces: Traces, per_camp: int) -> Iterator[Marker]:
     posts_by = traces.posts_by(usage.users.height)
     channels = [
         usage.counts,
-        *(posts_by @ traces.of_posts[name].uses for name in ("retweets", "mentions")),
-        traces.of_users["follows"].uses,
+        *(
+            posts_by @ channel.uses
+            for name, channel in traces.of_posts.items()
+            if name in TURNING_TO
+        ),
+        *(channel.uses for name, channel in traces.of_users.items() if name in TURNING_TO),
     ]
     links = csr_array(hstack(channels) > 0, dtype=np.float64)
     links = links[:, links.sum(axis=0) >= FEWEST_ACCOUNTS]

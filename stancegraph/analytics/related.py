@@ -7,14 +7,14 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from stancegraph.analytics.measures import wilson
-from stancegraph.analytics.seed_quality import FEWEST_ACCOUNTS, PURE
+from stancegraph.analytics.seed_quality import FEWEST_ACCOUNTS
 from stancegraph.analytics.seeds import SeedColumns
 from stancegraph.core.traces import Traces, ones
 from stancegraph.core.usage import Usage
 
 CLOSE = 0.25
-OWN_ODDS = 3
-"""A hashtag is a side's only if it raises the odds of that side by this factor."""
+OWN_PART, OWN_ODDS = 0.7, 2
+"""A hashtag is a side's if that side has this part of its users, and its odds raised this much."""
 UNSEEN_POSTS = 5
 
 
@@ -54,7 +54,7 @@ def find(
     ):
         top, enough = int(split.argmax()), split.sum() >= FEWEST_ACCOUNTS - 0.5
         purity = float(split[top] / split.sum()) if enough else 0
-        is_own = purity >= PURE and purity * (1 - usual[top]) >= OWN_ODDS * usual[top] * (
+        is_own = purity >= OWN_PART and purity * (1 - usual[top]) >= OWN_ODDS * usual[top] * (
             1 - purity
         )
         related.append(

@@ -22,7 +22,8 @@ class Seed:
     side: str
     accounts: int
     purity: float | None
-    """The part of them that is on its side, by all their evidence."""
+    """The part of them that is on its side, by all their evidence. Each counts by that side's part
+    in her uses of seeds, so that a stray post by a busy opponent is no hijacking."""
     overlap: float | None
     """The part that also used another side's seed."""
     rival: str | None
@@ -50,7 +51,7 @@ def judge(
     usage: Usage, seeds: SeedColumns, probabilities: NDArray[np.float64], separates: bool
 ) -> list[Seed]:
     sides, judged = list(seeds.topic.sides), []
-    by_side = np.column_stack([usage.counts[:, columns].sum(axis=1) > 0 for columns in seeds.sides])
+    by_side = np.column_stack([usage.counts[:, columns].sum(axis=1) for columns in seeds.sides])
     for number, (side, columns) in enumerate(zip(sides, seeds.sides, strict=True)):
         used = usage.counts[:, columns].tocsc()
         users_of = dict(
@@ -64,7 +65,8 @@ def judge(
             if not separates:
                 judged.append(Seed(hashtag, side, len(users), None, overlap, None, "untested"))
                 continue
-            split = probabilities[users].mean(axis=0)
+            weights = by_side[users, number] / by_side[users].sum(axis=1)
+            split = np.average(probabilities[users], axis=0, weights=weights)
             purity, rival = (
                 float(split[number]),
                 int(np.where(np.arange(len(sides)) == number, -1, split).argmax()),

@@ -1,6 +1,6 @@
 """Write results onto users, and read them back."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 import polars as pl
@@ -19,9 +19,17 @@ AUTHORS = pl.Schema({"key": pl.String, "user_id": pl.String, "username": pl.Stri
 def replace(database: Database, old_names: Iterable[str], users: pl.DataFrame | None) -> None:
     """Remove properties from every user, then set a property for each column beside `key`."""
     if nulls := dict.fromkeys(old_names):
-        database.run("results/clear_from_users", nulls=nulls)
+        database.run("results/clear_from_users", nulls=nulls, spare_authors=False)
     for batch in () if users is None else users.iter_slices(BATCH_USERS):
         database.run("results/set_on_users", rows=batch.to_dicts())
+
+
+def replace_on_authors(
+    database: Database, old_names: Collection[str], authors: pl.DataFrame
+) -> None:
+    """The same for all authors in the population, whose properties need not be removed first."""
+    database.run("results/clear_from_users", nulls=dict.fromkeys(old_names), spare_authors=True)
+    replace(database, set(old_names) - set(authors.columns), authors)
 
 
 def stance_rows(keys: pl.Series, stances: Stances) -> pl.DataFrame:

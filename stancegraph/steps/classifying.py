@@ -141,7 +141,7 @@ def _classify(
         run.scores["shares"] = [asdict(group) for group in groups]
         rows = results.stance_rows(usage.users.filter("author")["key"], stances)
         with runs.recording(database, run):
-            results.replace(database, _earlier_properties(history, name), rows)
+            results.replace_on_authors(database, _earlier_properties(history, name), rows)
             if errors is not None and reasons is not None:
                 Details(workspace.folder, run).write(errors, reasons)
 

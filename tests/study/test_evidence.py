@@ -50,7 +50,7 @@ def test_every_channel_is_read_and_heeds_hold_outs_and_filters(study, write, mon
     assert found["words"] >= {"a trams", "c trams", "c 🚋"}
     assert not [name for name in found["words"] if name[2:] in ("the", "rt", "tram", "#yes")]
     assert {name[0] for name in found["copies"]} == {"a", "c"}
-    assert found["follows"] == {"a twitter:z"}
+    assert found["follows"] == {"a twitter@z"}
     assert found["bios"] == {"a #yes", "b #yes", "a voters", "b voters"}
 
     database = study._workspace.database()

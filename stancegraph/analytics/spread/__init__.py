@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
+from threadpoolctl import threadpool_limits
 
 from stancegraph.analytics.seeds import SeedColumns
 from stancegraph.analytics.spread import network, reasons, rounds, stand_ins, themes
@@ -28,10 +29,14 @@ THREADS = 2
 FEW_SEED_USERS = 30
 """For each side."""
 
+# The products are small, and more threads would only wait for one another.
+_one_blas_thread = threadpool_limits.wrap(limits=1, user_api="blas")
+
 
 class Spread:
     """One topic's answer. `embeddings` are the hashtags'. Results have the usage matrix's rows."""
 
+    @_one_blas_thread
     def __init__(
         self,
         usage: Usage,
@@ -92,6 +97,7 @@ class Spread:
         names = np.array(list(self._seeds.topic.sides))[likeliest]
         return np.where((top >= SURE) & is_own & (self.evidence > 0), names, UNDECIDED)
 
+    @_one_blas_thread
     def errors(self) -> NDArray[np.float32]:
         """Standard errors that users share, by source, user and side.
 

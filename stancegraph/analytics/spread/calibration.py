@@ -62,7 +62,7 @@ def fit(tests: Tests) -> Calibration:
     options = {"maxiter": 300, "ftol": 1e-8}
     best = minimize(model.loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
     weights, biases, _, kinship, seed_use = model.unpack(best.x)
-    company = softmax(model.scores @ weights + biases, axis=1)
+    company = model.company(weights, biases[:, None]).T
     shares = np.average(company, axis=0, weights=tests.weights)
     doubt = np.average(company * (1 - company), axis=0, weights=tests.weights).sum()
     return Calibration(
@@ -86,17 +86,19 @@ def _mutual(pairs: Floats) -> Floats:
 
 
 class _Model:
+    """Stand-ins run along the last axis here, which is several times quicker for few sides."""
+
     def __init__(self, tests: Tests) -> None:
         weights, sides = tests.weights, tests.scores.shape[1]
         self.centres = np.average(tests.scores, axis=0, weights=weights)
         centred = tests.scores - self.centres
         self.scales = np.sqrt(np.average(np.square(centred), axis=0, weights=weights).mean(axis=0))
         self.scales[self.scales < 1e-6] = np.inf
-        self.scores = centred / self.scales
-        self.styles = tests.styles - np.average(tests.styles, axis=0, weights=weights)
-        self.votes = tests.votes * weights[:, None]
+        self.scores = np.ascontiguousarray((centred / self.scales).T)
+        self.styles = (tests.styles - np.average(tests.styles, axis=0, weights=weights)).T.copy()
+        self.votes = (tests.votes.T * weights).copy()
         self.is_own = tests.seed_sides == np.arange(sides)[:, None]
-        self.popularity = self.votes.sum(axis=0) + 0.5
+        self.popularity = self.votes.sum(axis=1) + 0.5
         self.popularity /= self.popularity.sum()
         self.balance = self.is_own @ self.popularity
         self.conforming = CONFORMERS * np.eye(sides) + EXCEPTIONS * (1 - np.eye(sides)) / (
@@ -107,14 +109,14 @@ class _Model:
     def start(self) -> Floats:
         sides = len(self.is_own)
         seed_use = np.log(self.popularity * np.where(self.is_own, 1, 0.1))
-        neutral = np.zeros(sides * (1 + self.styles.shape[1]))
+        neutral = np.zeros(sides * (1 + len(self.styles)))
         return np.concatenate(
             [0.2 * np.isfinite(self.scales), neutral, np.full(sides**2, -1.5), seed_use.ravel()]
         )
 
     def unpack(self, flat: Floats) -> tuple[Floats, Floats, Floats, Floats, Floats]:
         count = len(self.is_own)
-        ends = np.cumsum([len(self.scales), count, count * self.styles.shape[1], count**2])
+        ends = np.cumsum([len(self.scales), count, count * len(self.styles), count**2])
         weights, biases, slopes, kinship, seeds = np.split(flat, ends)
         seed_use = log_softmax(seeds.reshape(count, -1), axis=1)
         return (
@@ -125,18 +127,21 @@ class _Model:
             seed_use,
         )
 
+    def company(self, weights: Floats, offsets: Floats) -> Floats:
+        return softmax(np.einsum("c,ckn->kn", weights, self.scores) + offsets, axis=0)
+
     def loss(self, flat: Floats) -> tuple[float, Floats]:
         """The negative log posterior, and its gradient."""
         weights, biases, slopes, kinship, log_use = self.unpack(flat)
         sides, use = sides_by_company(kinship, self.balance), np.exp(log_use)
-        company = softmax(self.scores @ weights + biases + self.styles @ slopes, axis=1)
-        side = company @ sides
-        seed = side @ use
+        company = self.company(weights, biases[:, None] + slopes.T @ self.styles)
+        side = sides.T @ company
+        seed = use.T @ side
         own_use = use * self.is_own
         loyalty = own_use.sum(axis=1, keepdims=True)
         strays = STRAY_USES * len(use) * self.popularity
         fit = (
-            np.vdot(self.votes, np.log(seed))
+            np.sum(self.votes * np.log(seed))
             + self.clean * np.log(loyalty).sum()
             + np.sum(strays * log_use)
             + np.sum(self.conforming * np.log(sides))
@@ -145,15 +150,15 @@ class _Model:
         )
 
         by_seed = self.votes / seed
-        by_side = by_seed @ use.T
-        by_company = by_side @ sides.T
-        by_logit = company * (by_company - (by_company * company).sum(axis=1, keepdims=True))
-        members = company.T @ by_side * sides + self.conforming
-        picks = side.T @ by_seed * use + strays + self.clean * own_use / loyalty
+        by_side = use @ by_seed
+        by_company = sides @ by_side
+        by_logit = company * (by_company - (by_company * company).sum(axis=0))
+        members = company @ by_side.T * sides + self.conforming
+        picks = side @ by_seed.T * use + strays + self.clean * own_use / loyalty
         gradient = [
-            np.tensordot(by_logit, self.scores, 2) - weights,
-            by_logit.sum(axis=0) - biases / BIAS_VARIANCE,
-            self.styles.T @ by_logit - slopes / STYLE_VARIANCE,
+            np.einsum("ckn,kn->c", self.scores, by_logit) - weights,
+            by_logit.sum(axis=1) - biases / BIAS_VARIANCE,
+            self.styles @ by_logit.T - slopes / STYLE_VARIANCE,
             _mutual(members - sides * members.sum(axis=1, keepdims=True)),
             picks - use * picks.sum(axis=1, keepdims=True),
         ]
