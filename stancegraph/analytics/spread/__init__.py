@@ -4,7 +4,9 @@ docs/method.md describes it. `network` links the users, `rounds` spreads the see
 and `calibration` test and scale the scores, and `balance` fits them to the silent users.
 """
 
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cached_property
 
 import numpy as np
@@ -29,14 +31,18 @@ THREADS = 2
 FEW_SEED_USERS = 30
 """For each side."""
 
-# The products are small, and more threads would only wait for one another.
-_one_blas_thread = threadpool_limits.wrap(limits=1, user_api="blas")
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """The products are small, and more threads would only wait for one another."""
+    with threadpool_limits(limits=1, user_api="blas"):
+        yield
 
 
 class Spread:
     """One topic's answer. `embeddings` are the hashtags'. Results have the usage matrix's rows."""
 
-    @_one_blas_thread
+    @_one_blas_thread()
     def __init__(
         self,
         usage: Usage,
@@ -97,7 +103,7 @@ class Spread:
         names = np.array(list(self._seeds.topic.sides))[likeliest]
         return np.where((top >= SURE) & is_own & (self.evidence > 0), names, UNDECIDED)
 
-    @_one_blas_thread
+    @_one_blas_thread()
     def errors(self) -> NDArray[np.float32]:
         """Standard errors that users share, by source, user and side.
 
