@@ -44,7 +44,7 @@ def score(study, case, seeds, truth):
             for side, (low, high) in silent.intervals.items()
         ]
         decided = own[own.stance != "undecided"]
-        by_affinity = rows[rows.model.str.startswith("WLGCN") & (rows.measure == "macro-F1")]
+        by_affinity = rows[rows.model.str.contains("GCN") & (rows.measure == "macro-F1")]
         cells = [
             *(case, silent.topic, f"{len(own):,}"),
             *(f"{row.value:.3f} ({row.low:.2f}-{row.high:.2f})" for row in found.itertuples()),
