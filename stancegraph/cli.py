@@ -17,6 +17,7 @@ from stancegraph.commands import (
     results,
     seeds,
     shares,
+    texts,
 )
 from stancegraph.errors import StancegraphError
 
@@ -36,7 +37,7 @@ SECTIONS = {
         shares.sample,
         judging.evaluate,
     ],
-    "Going further": [judging.similar],
+    "Going further": [texts.text, texts.cross_topic, judging.similar],
     "Getting results out": [results.report, results.export, results.query],
     "Looking after a study": [care.db, care.doctor],
 }

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from stancegraph.core.choices import SPREAD
+from stancegraph.core.texts import TextSettings
 from stancegraph.gnn.settings import TrainingSettings
 from stancegraph.steps import querying, serving
 from stancegraph.steps.workspace import Workspace
@@ -21,9 +22,11 @@ if TYPE_CHECKING:
     from stancegraph.core.evaluation import Evaluation
     from stancegraph.core.filters import Population
     from stancegraph.core.seeds import Topic
+    from stancegraph.core.texts import Labelling
     from stancegraph.loaders.labels import Labels
     from stancegraph.loaders.seeds import Seeds
     from stancegraph.steps.classifying import Answer
+    from stancegraph.steps.crossing import Crossing
     from stancegraph.steps.doctor import Check
     from stancegraph.steps.explaining import Explanation
     from stancegraph.steps.inspection import Inspection
@@ -32,10 +35,12 @@ if TYPE_CHECKING:
     from stancegraph.steps.seeding import Review, Suggestion
     from stancegraph.steps.sharing import Division
     from stancegraph.steps.similar_users import Similar
+    from stancegraph.steps.texts.subjects import Keywords
     from stancegraph.steps.training import Training
 
 Files = str | Path | Sequence[str | Path]
 DEFAULT_SETTINGS = TrainingSettings()
+DEFAULT_TEXT_SETTINGS = TextSettings()
 
 
 class Study:
@@ -164,12 +169,17 @@ class Study:
         size: int = 200,
         topic: str | None = None,
         group: str = "all",
+        posts: bool = False,
+        keywords: Keywords = (),
         seed: int = 0,
     ) -> pd.DataFrame:
-        """Random authors to code by hand, with their posts and without the predictions."""
+        """Random authors to code by hand, or with `posts` a topic's posts, without predictions."""
         from stancegraph.steps import sampling
+        from stancegraph.steps.texts import browsing
 
         path = None if output is None else Path(output)
+        if posts:
+            return browsing.draw(self._workspace, path, size, keywords, topic, seed).to_pandas()
         return sampling.draw(self._workspace, path, size, topic, group, seed).to_pandas()
 
     def explain(self, user: str | int, *, topic: str | None = None) -> list[Explanation]:
@@ -223,13 +233,87 @@ class Study:
         """Score the study's method beside others, on hidden posts or on the labels in `truth`."""
         from stancegraph.steps import evaluating, exporting
 
-        if output is not None:
-            exporting.check_destination(Path(output), ".json", ".tex")
+        write = exporting.evaluation_writer(output)
         request = evaluating.Request(full, folds, truth, seed, device)
-        result = evaluating.evaluate(self._workspace, request)
+        return write(evaluating.evaluate(self._workspace, request))
+
+    def text_hashtags(
+        self,
+        keywords: Keywords = (),
+        output: str | Path | None = None,
+        *,
+        topic: str | None = None,
+        count: int = 50,
+        examples: int = 20,
+    ) -> list[Suggestion]:
+        """The top hashtags of the posts that have these keywords, with sample posts."""
+        from stancegraph.steps import exporting
+        from stancegraph.steps.texts import browsing
+
         if output is not None:
-            exporting.write_evaluation(result, Path(output))
-        return result
+            exporting.check_new_destination(Path(output))
+        found = browsing.top_hashtags(self._workspace, keywords, topic, count, examples)
+        if output is not None:
+            exporting.write_suggestions(found, Path(output))
+        return found
+
+    def text_stance(
+        self,
+        seeds: Seeds | None = None,
+        keywords: Keywords = (),
+        *,
+        topic: str | None = None,
+        settings: TextSettings = DEFAULT_TEXT_SETTINGS,
+        seed: int = 0,
+        device: str = "auto",
+    ) -> list[Labelling]:
+        """Fine-tune on the seeds' posts, and label each post on a topic and its author."""
+        from stancegraph.steps.texts import stances
+
+        return stances.label(
+            self._workspace, _topics(seeds), keywords, topic, settings, seed, device
+        )
+
+    def text_evaluate(
+        self,
+        output: str | Path | None = None,
+        *,
+        topic: str | None = None,
+        gold: Labels | None = None,
+        ablation: bool = False,
+        device: str = "auto",
+    ) -> Evaluation:
+        """Score the stance model beside the baselines, on held-out posts or on those in `gold`."""
+        from stancegraph.steps import exporting
+        from stancegraph.steps.texts import judging
+
+        write = exporting.evaluation_writer(output)
+        return write(judging.evaluate(self._workspace, topic, gold, ablation, device))
+
+    def text_affect(
+        self,
+        affect: str,
+        train: Labels | None = None,
+        *,
+        settings: TextSettings = DEFAULT_TEXT_SETTINGS,
+        seed: int = 0,
+        device: str = "auto",
+    ) -> Labelling:
+        """Label every post's `sentiment` or `emotion`, perhaps after training on labelled texts."""
+        from stancegraph.steps.texts import affects
+
+        return affects.label(self._workspace, affect, train, settings, seed, device)
+
+    def cross_topic(
+        self, output: str | Path | None = None, *, target: str | None = None, seed: int = 0
+    ) -> Crossing:
+        """How the stances from `text_stance` go together, and each predicted from the others."""
+        from stancegraph.steps import crossing, exporting
+
+        write = exporting.evaluation_writer(output)
+        found = crossing.cross(self._workspace, target, seed)
+        write(found.evaluation())
+        return found
 
     def report(self, output: str | Path | None = None) -> Path:
         """Write the report, by default to `report.html` in the study."""

@@ -26,6 +26,7 @@ KINDS = {
     "words": "word",
     "copies": "shared post",
     "bios": "in the bio",
+    "texts": "posts on the topic read as",
     "seeds": "own seeds",
     "start": "what is usual for such accounts",
     "caution": "allowance for exceptions",

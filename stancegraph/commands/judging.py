@@ -33,7 +33,7 @@ def evaluate(**choices: Any) -> None:
       stancegraph evaluate --full -o tables.tex
       stancegraph evaluate --truth labels.csv
     """
-    show(options.study().evaluate(**choices), _print_evaluation)
+    show(options.study().evaluate(**choices), print_evaluation)
 
 
 @click.command()
@@ -50,7 +50,7 @@ def similar(via: str, device: str) -> None:
     show(found, lambda _: line(summary if found.pairs else summary + lack))
 
 
-def _print_evaluation(evaluation: Evaluation) -> None:
+def print_evaluation(evaluation: Evaluation) -> None:
     from stancegraph.report import evaluation_tables
 
     for part in evaluation_tables.tables(evaluation):

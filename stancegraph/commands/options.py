@@ -20,7 +20,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 
 
-def _together(*options: Callable[[Any], Any]) -> Callable[[Function], Function]:
+def together(*options: Callable[[Any], Any]) -> Callable[[Function], Function]:
     def decorate(command: Function) -> Function:
         for option in reversed(options):
             command = option(command)
@@ -46,13 +46,13 @@ def pairs(_: click.Context, parameter: click.Parameter, values: tuple[str, ...])
     return dict(value.split("=", 1) for value in values)
 
 
-shared = _together(
+shared = together(
     _shared("--study", type=PATH, metavar="DIR", help="The study's folder.  [default: study]"),
     _shared("--neo4j", metavar="URI", help="Use your own Neo4j. The study remembers it."),
     _shared("--json", is_flag=True, help="Print the result as JSON."),
     _shared("-q", "--quiet", is_flag=True, help="Show warnings, but no progress."),
 )
-reading = _together(
+reading = together(
     click.option(
         "--column",
         "columns",
@@ -73,11 +73,17 @@ reading = _together(
     click.option("--followed-by", metavar="ACCOUNT", help="The files list whom ACCOUNT follows."),
 )
 device = click.option(
-    "--device", default="auto", show_default=True, help="auto, cpu, cuda or cuda:N."
+    "--device", default="auto", show_default=True, help="auto, cpu, cuda or cuda:N; for texts, mps."
 )
 seed = click.option("--seed", default=0, show_default=True, help="The random seed.")
-computing = _together(seed, device)
+computing = together(seed, device)
 topic = click.option("--topic", metavar="NAME", help="Only this topic.")
+keywords = click.option(
+    "--keywords",
+    multiple=True,
+    metavar="[TOPIC=]WORDS",
+    help="They choose a topic's posts: gun*,second amendment.  [default: as before]",
+)
 table_file = click.option(
     "-o", "--output", type=PATH, metavar="FILE", help="Also write a .csv or .xlsx file."
 )
@@ -103,8 +109,8 @@ def _model_option(name: str, kind: Any, explanation: str) -> Callable[[Any], Any
     )
 
 
-model = _together(*(_model_option(name, *how) for name, how in MODEL.items()))
-classifying = _together(
+model = together(*(_model_option(name, *how) for name, how in MODEL.items()))
+classifying = together(
     click.option(
         "--method",
         type=click.Choice(METHODS),

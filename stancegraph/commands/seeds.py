@@ -44,15 +44,19 @@ def check(**choices: Any) -> None:
     show(options.study().check_seeds(**choices), _print_reviews)
 
 
+def print_hashtag(one: Suggestion, details: str, examples: bool = True) -> None:
+    line(f"  #{one.hashtag}  ({one.accounts:,} accounts{details})")
+    for text in (" ".join(text.split()) for text in one.examples if examples):
+        line(f"      {text[:EXAMPLE_LENGTH]}{'…' * (len(text) > EXAMPLE_LENGTH)}", dim=True)
+
+
 def _print_suggestions(suggestions: list[Suggestion]) -> None:
     for (topic, side), group in groupby(suggestions, key=lambda one: (one.topic, one.side)):
         line(f"{topic}: {side or 'on the topic, but of no side'}", bold=True)
         for one in group:
             silent = "" if one.silent is None else f", {one.silent:,} now silent"
             purity = "" if one.purity is None else f", {one.purity:.0%} on one side"
-            line(f"  #{one.hashtag}  ({one.accounts:,} accounts{purity}{silent})")
-            for text in (" ".join(text.split()) for text in one.examples):
-                line(f"      {text[:EXAMPLE_LENGTH]}{'…' * (len(text) > EXAMPLE_LENGTH)}", dim=True)
+            print_hashtag(one, purity + silent)
         line()
     if not suggestions:
         paragraph("No hashtag that five accounts used stands out.")

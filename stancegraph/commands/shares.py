@@ -12,6 +12,8 @@ import click
 from stancegraph.commands import options
 from stancegraph.commands.output import line, paragraph, show, table
 from stancegraph.core.choices import GROUPS
+from stancegraph.core.seeds import CANNOT_TELL
+from stancegraph.core.texts import NO_OPINION
 
 if TYPE_CHECKING:
     from stancegraph.core.shares import Agreement, Interval, Shares
@@ -57,7 +59,7 @@ def shares(**choices: Any) -> None:
     metavar="FILE",
     help="A new .xlsx or .csv file.",
 )
-@click.option("-n", "--size", default=200, show_default=True, help="Accounts for each topic.")
+@click.option("-n", "--size", default=200, show_default=True, help="Rows for each topic.")
 @options.topic
 @click.option(
     "--group",
@@ -66,21 +68,22 @@ def shares(**choices: Any) -> None:
     show_default=True,
     help="Whom to draw from.",
 )
+@click.option("--posts", is_flag=True, help="Draw a topic's posts instead, for `text evaluate`.")
+@options.keywords
 @options.seed
 @options.shared
 def sample(output: Path, **choices: Any) -> None:
     """Draw random accounts to code by hand, with their posts and without the predictions."""
-    rows, command = (
-        len(options.study().sample(output, **choices)),
-        options.command_line("shares", "--coded", output),
-    )
+    rows = len(options.study().sample(output, **choices))
+    words = ["text", "evaluate", "--gold"] if choices["posts"] else ["shares", "--coded"]
+    other = NO_OPINION if choices["posts"] else CANNOT_TELL
 
     def instruct(_: object) -> None:
-        line(
+        paragraph(
             f"Wrote {rows:,} rows to {output}. From the top down, fill in `side` with a side or "
-            "can't tell."
+            f"{other}. You can stop at any row. Then run:"
         )
-        line(f"You can stop at any row. A second coder takes a copy. Then run: {command}")
+        line(f"  {options.command_line(*words, output)}")
 
     show({"file": output, "rows": rows}, instruct)
 

@@ -9,7 +9,7 @@ SPREAD_MODEL = "Spread"
 @dataclass(frozen=True)
 class Score:
     table: str
-    """stance, effort, ranking, truth or calibration."""
+    """stance, effort, ranking, truth, calibration; held out, gold, ablation or crossing."""
     topic: str | None
     model: str
     group: str

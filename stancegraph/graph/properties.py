@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from stancegraph.core.seeds import UNDECIDED, Topic
+from stancegraph.core.texts import NO_OPINION
 from stancegraph.errors import InputError
 
 
@@ -26,6 +27,15 @@ class TopicProperties:
             self.affinity,
             *self.probabilities.values(),
         ]
+
+
+@dataclass(frozen=True)
+class LabelProperties:
+    label: str
+    probabilities: dict[str, str]
+
+    def all(self) -> list[str]:
+        return [self.label, *self.probabilities.values()]
 
 
 def names(sides_by_topic: Mapping[str, Sequence[str]]) -> dict[str, TopicProperties]:
@@ -63,6 +73,24 @@ def names(sides_by_topic: Mapping[str, Sequence[str]]) -> dict[str, TopicPropert
 
 def of_topic(topic: Topic) -> TopicProperties:
     return names({topic.name: list(topic.sides)})[topic.name]
+
+
+def of_texts(topic: Topic) -> tuple[LabelProperties, LabelProperties]:
+    """On posts, and on users."""
+    if NO_OPINION in (_word(side).casefold() for side in topic.sides):
+        raise InputError(f"A side cannot be named {NO_OPINION!r}, which marks posts with no side.")
+    named = names({topic.name: [*topic.sides, NO_OPINION]})[topic.name]
+    of_users = {side: f"text_{named.probabilities[side]}" for side in topic.sides}
+    return LabelProperties(named.stance, named.probabilities), LabelProperties(
+        f"text_{named.stance}", of_users
+    )
+
+
+def of_affect(affect: str, labels: Sequence[str]) -> LabelProperties:
+    named = {label: f"{affect}_{_word(label)}" for label in labels}
+    if len(set(named.values())) < len(labels):
+        raise InputError(f"The labels {', '.join(labels)} differ too little to be stored apart.")
+    return LabelProperties(affect, named)
 
 
 def _word(text: str) -> str:

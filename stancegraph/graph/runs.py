@@ -18,13 +18,14 @@ from stancegraph.errors import InputError, StudyError
 from stancegraph.graph import mark
 
 LIBRARIES = ("torch", "numpy", "polars")
+LABELLINGS = ("text stance", "text affect")
 AS_JSON = ("settings", "versions", "timings", "scores")
 
 
 @dataclass
 class Run:
     kind: str
-    """load, filter, similar, train, stance, drop, evaluate or sample."""
+    """load, filter, similar, train, stance, drop, evaluate, sample, cross-topic or a labelling."""
     fingerprint: str
     """Of everything that decides the result."""
     settings: dict[str, Any]
@@ -138,7 +139,7 @@ class History:
     def similarity(self) -> Run | None:
         """The run that wrote SIMILAR_TO, if that is current."""
         latest = self.of_kind("similar")[-1:]
-        return next((run for run in latest if run.complete and run.basis == self.population), None)
+        return next((run for run in latest if self.is_current(run)), None)
 
     def training(self) -> Run:
         """The current training run."""
@@ -179,6 +180,35 @@ class History:
     def stances_on(self, topic: str | None) -> list[Run]:
         """The current run of this topic, or of each."""
         return on_topic(list(self.stances().values()), topic)
+
+    def labellings(self, kind: str) -> dict[str, Run]:
+        """The latest run under each name, current or not."""
+        return dict(sorted({run.settings["name"]: run for run in self.of_kind(kind)}.items()))
+
+    def is_current(self, run: Run) -> bool:
+        """Of a run that depends on the population alone."""
+        return run.complete and run.basis == self.population
+
+    def text_stances(self, topic: str | None) -> list[Run]:
+        """The run of this topic, or of each, provided that it is current."""
+        self.require_collection()
+        latest = self.labellings("text stance")
+        if not latest:
+            raise StudyError("No posts have a stance yet. Run `stancegraph text stance`.")
+        names = matching(list(latest), topic)
+        for name in (name for name in names if not self.is_current(latest[name])):
+            raise StudyError(
+                f"The posts' stances on {name!r} are not current. Run `stancegraph text stance`."
+            )
+        return [latest[name] for name in names]
+
+
+def left_behind(earlier: Sequence[Run], setting: str) -> set[str]:
+    """The properties that may still be stored: the last complete run's, and any later one's."""
+    names: set[str] = set()
+    for run in earlier:
+        names = (set() if run.complete else names) | set(run.settings.get(setting, ()))
+    return names
 
 
 def on_topic(runs: Sequence[Run], wanted: str | None) -> list[Run]:

@@ -43,8 +43,8 @@ def read(seeds: Seeds) -> list[Topic]:
         where, rows = tables.read_typed(seeds, LAYOUT)
     rows = rows.select(
         "line",
-        side=_one_spelling(_name("side"), within=_name("topic").str.to_lowercase()),
-        topic=_one_spelling(_name("topic").fill_null(DEFAULT_TOPIC)),
+        side=one_spelling(_name("side"), within=_name("topic").str.to_lowercase()),
+        topic=one_spelling(_name("topic").fill_null(DEFAULT_TOPIC)),
         seeds=_hashtags(),
         account=_account(),
     )
@@ -104,7 +104,7 @@ def _name(column: str) -> pl.Expr:
     return cells.typed_name(pl.col(column))
 
 
-def _one_spelling(name: pl.Expr, within: pl.Expr | None = None) -> pl.Expr:
+def one_spelling(name: pl.Expr, within: pl.Expr | None = None) -> pl.Expr:
     """`Left` and `left` are one side, under the commoner spelling."""
     groups = [name.str.to_lowercase().alias("name"), *([] if within is None else [within])]
     return name.mode().max().over(groups)

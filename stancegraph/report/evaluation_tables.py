@@ -13,6 +13,10 @@ TITLES = {
     "ranking": "Hidden pairs of a user and a hashtag",
     "truth": "Silent accounts that you labelled, on {topic}",
     "calibration": "The probabilities of those with evidence, on {topic}",
+    "held out": "Held-out posts on {topic}, labelled by their hashtags",
+    "gold": "Posts that you labelled, on {topic}",
+    "ablation": "Sampling and masking in training, on {topic}",
+    "crossing": "Predicting the stance on {topic} by XGBoost, in five folds",
 }
 LATEX_NAMES = {
     "\\": "backslash",
@@ -35,7 +39,7 @@ def tables(evaluation: Evaluation) -> Iterator[Table]:
     """Where there are groups of users, they are the columns, and each measure has a table."""
     parts: dict[tuple[str, str | None, str], list[Score]] = defaultdict(list)
     for score in evaluation.scores:
-        has_groups = score.table == "stance"
+        has_groups = score.table in ("stance", "ablation")
         parts[score.table, score.topic, score.measure if has_groups else ""].append(score)
     for (kind, topic, measure), scores in parts.items():
         cells: dict[str, dict[str, str]] = defaultdict(dict)
@@ -53,7 +57,9 @@ def tables(evaluation: Evaluation) -> Iterator[Table]:
 
 def notes(evaluation: Evaluation) -> list[str]:
     folds = f" over {evaluation.folds} of the 5 folds" if evaluation.folds else ""
-    return [f"* made the study's results. In brackets: 95% intervals{folds}.", *evaluation.notes]
+    is_marked = any(score.model == evaluation.model for score in evaluation.scores)
+    mark = "* made the study's results. " * is_marked
+    return [f"{mark}In brackets: 95% intervals{folds}.", *evaluation.notes]
 
 
 def latex(evaluation: Evaluation) -> str:

@@ -18,6 +18,7 @@ from stancegraph.graph import properties, results, runs
 from stancegraph.progress import log, step
 from stancegraph.steps import spreading, training
 from stancegraph.steps.details import Details
+from stancegraph.steps.texts import hints
 from stancegraph.steps.workspace import Workspace
 
 
@@ -60,7 +61,8 @@ def classify(workspace: Workspace, topics: list[Topic], method: str, drop_others
     check(topics, method)
     with workspace.folder.exclusive():
         history = workspace.history()
-        trained, latest = history.training(), history.topics()
+        history.training()
+        latest = history.topics()
         given = {topic.name.casefold(): topic.name for topic in topics}
         others = {name: run for name, run in latest.items() if name not in given.values()}
         kept = {
@@ -72,7 +74,7 @@ def classify(workspace: Workspace, topics: list[Topic], method: str, drop_others
         if not topics:
             raise InputError("The study has no topic yet. Name a seed file with --seeds.")
         check(topics, method)
-        wanted = {topic.name: _new_run(topic, method, trained) for topic in topics}
+        wanted = {topic.name: _new_run(workspace, history, topic, method) for topic in topics}
         outdated = [
             spreading.locate(workspace, history, topic)
             for topic in topics
@@ -100,12 +102,15 @@ def classify(workspace: Workspace, topics: list[Topic], method: str, drop_others
         )
 
 
-def _new_run(topic: Topic, method: str, trained: runs.Run) -> runs.Run:
+def _new_run(workspace: Workspace, history: runs.History, topic: Topic, method: str) -> runs.Run:
+    trained, texts = history.training(), hints.current(workspace.folder, history, topic.name)
     settings = {
         "method": method,
         "seeds": asdict(topic),
         "properties": properties.of_topic(topic).all(),
     }
+    if texts and method == SPREAD:
+        settings["texts"] = texts.identity
     fingerprint = runs.fingerprint(trained.identity, settings)
     return runs.Run("stance", fingerprint, settings, trained.identity, topic.name, trained.seed)
 
@@ -173,9 +178,4 @@ def _spread(
 
 
 def _earlier_properties(history: runs.History, topic: str) -> set[str]:
-    """What may still be on users from this topic: its last complete run's, and any later one's."""
-    names: set[str] = set()
-    for run in history.runs:
-        if run.topic == topic:
-            names = (set() if run.complete else names) | set(run.settings.get("properties", ()))
-    return names
+    return runs.left_behind([run for run in history.runs if run.topic == topic], "properties")

@@ -125,7 +125,20 @@ def write_suggestions(suggestions: "Sequence[Suggestion]", path: Path) -> None:
     write(pl.DataFrame(rows, schema), path)
 
 
-def write_evaluation(evaluation: Evaluation, path: Path) -> None:
+def evaluation_writer(output: str | Path | None) -> Callable[[Evaluation], Evaluation]:
+    """Checks the destination now, before the long work."""
+    if output is not None:
+        check_destination(Path(output), ".json", ".tex")
+
+    def written(evaluation: Evaluation) -> Evaluation:
+        if output is not None:
+            _write_evaluation(evaluation, Path(output))
+        return evaluation
+
+    return written
+
+
+def _write_evaluation(evaluation: Evaluation, path: Path) -> None:
     if path.suffix.lower() == ".tex":
         write_text(path, evaluation_tables.latex(evaluation))
     elif path.suffix.lower() == ".json":
@@ -161,7 +174,9 @@ def _write_workbook(table: pl.DataFrame, path: Path, answers: Sequence[str] = ()
         if answers:
             wrapped = workbook.add_format({"text_wrap": True, "valign": "top"})
             for number, name in enumerate(table.columns):
-                sheet.set_column(number, number, {"posts": 110, "bio": 35}.get(name, 20), wrapped)
+                sheet.set_column(
+                    number, number, {"posts": 110, "text": 110, "bio": 35}.get(name, 20), wrapped
+                )
             side = table.get_column_index("side")
             # A list on a sheet of its own can be of any length, and hold commas.
             hidden = workbook.add_worksheet("answers")

@@ -27,6 +27,9 @@ class Folder:
         self._settings = self.path / "study.json"
         self._lock = FileLock(self.path / "study.lock")
 
+    def text_model(self, fingerprint: str) -> Path:
+        return self.model / f"text-{fingerprint}"
+
     def exists(self) -> bool:
         return self._settings.exists()
 

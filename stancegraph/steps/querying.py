@@ -34,6 +34,15 @@ def query(workspace: Workspace, cypher: str, parameters: Mapping[str, Any], writ
 def _warn_if_outdated(history: runs.History) -> None:
     if history.of_kind("similar") and not history.similarity():
         log.warning("SIMILAR_TO is not current. Run `stancegraph similar`.")
+    for kind in runs.LABELLINGS:
+        for name, run in history.labellings(kind).items():
+            if not history.is_current(run):
+                command = "stance" if kind == "text stance" else name
+                log.warning(
+                    "The posts' labels for %s are not current. Run `stancegraph text %s`.",
+                    name,
+                    command,
+                )
     try:
         if history.topics():
             history.stances()

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
-import xxhash
 from numpy.typing import NDArray
 
 from stancegraph.core.choices import GROUPS
+from stancegraph.core.lots import shuffled
 from stancegraph.core.seeds import CANNOT_TELL
 from stancegraph.core.stances import Stances
 from stancegraph.errors import InputError
@@ -62,8 +62,7 @@ def draw(
 
 def in_order(keys: Iterable[str], stances: Stances, group: str, seed: int) -> NDArray[np.int64]:
     """The group's authors by lot. An account's lot doesn't depend on who else is there."""
-    lots = np.array([xxhash.xxh3_64_intdigest(f"{seed} {key}".encode()) for key in keys], np.uint64)
-    order = np.argsort(lots)
+    order = shuffled(keys, seed)
     return order[stances.groups()[group][order]]
 
 

@@ -141,7 +141,7 @@ def _variant(history: runs.History, run: runs.Run, trained: runs.Run) -> Variant
         run.number,
         topic.name,
         is_latest and trained.basis == history.population,
-        run.settings["method"],
+        run.settings["method"] + " with texts" * ("texts" in run.settings),
         f"{trained.scores['model']}, random seed {trained.seed}",
         [row["filter"] for chosen in filters for row in chosen.scores.get("removed", ())],
         topic.as_typed(),

@@ -1,5 +1,7 @@
 """Find a topic's seeds in the study, and run the default method on them."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +11,7 @@ from stancegraph.analytics.spread import Spread
 from stancegraph.core.seeds import Topic
 from stancegraph.graph import population, runs
 from stancegraph.loaders.options import DEFAULT_PLATFORM
+from stancegraph.steps.texts import hints
 from stancegraph.steps.workspace import Workspace
 
 
@@ -27,4 +30,7 @@ def spread(
     """`embeddings` are the hashtags'."""
     usage, seed = workspace.usage(history.population), history.training().seed or 0
     traces = workspace.traces(history.population)
+    if texts := hints.current(workspace.folder, history, seeds.topic.name):
+        channel = hints.channel(workspace.folder, texts, usage.users["key"])
+        traces = replace(traces, of_users=traces.of_users | {hints.CHANNEL: channel})
     return Spread(usage, traces, embeddings, seeds, seed)

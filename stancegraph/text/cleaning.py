@@ -13,9 +13,13 @@ EMOJI = r"\p{Extended_Pictographic}|\p{Regional_Indicator}{2}"
 SAMPLE_TEXTS = 5000
 
 
-def language_of(texts: pl.Series, marked: pl.Series) -> str | None:
+def language_of(texts: pl.Series, marked: pl.Series | None = None) -> str | None:
     """The commonest marked language or, with none, the one whose stop words the texts use most."""
-    codes = marked.str.extract(r"^([a-z][a-z])(?:$|[-_])").drop_nulls()
+    codes = (
+        (texts.clear() if marked is None else marked)
+        .str.extract(r"^([a-z][a-z])(?:$|[-_])")
+        .drop_nulls()
+    )
     if 2 * len(codes) > len(texts):
         return codes.mode().sort()[0]
     words = tokens(texts.gather_every(len(texts) // SAMPLE_TEXTS + 1)).explode().drop_nulls()
@@ -32,7 +36,7 @@ def clean(texts: pl.Series, language: str | None) -> pl.Series:
     """A hashtag comes out as `#` and its name. Words of other languages and scripts stay."""
     words = tokens(texts)
     known = forms(words.explode().drop_nulls().unique(), language, emoji=False)
-    rows = words.to_frame("word").with_row_index("text").explode("word")
+    rows = words.to_frame("word").with_row_index("text").explode("word", empty_as_null=True)
     rows = rows.join(known, on="word", how="left", maintain_order="left")
     return rows.group_by("text", maintain_order=True).agg(pl.col("form").drop_nulls())["form"]
 

@@ -54,14 +54,18 @@ class Calibration:
     loss: float
 
 
-def fit(tests: Tests) -> Calibration:
-    """The most probable parameters. Style may explain the stand-ins' seeds, but places nobody."""
+def fit(tests: Tests, caution: float = 1) -> Calibration:
+    """The most probable parameters. Style may explain the stand-ins' seeds, but places nobody.
+
+    The weights are multiplied by `caution`.
+    """
     model = _Model(tests)
     start = model.start()
     bounds = [(0, 30)] * len(model.scales) + [(-20, 20)] * (len(start) - len(model.scales))
     options = {"maxiter": 300, "ftol": 1e-8}
     best = minimize(model.loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
     weights, biases, _, kinship, seed_use = model.unpack(best.x)
+    weights = caution * weights
     company = model.company(weights, biases[:, None]).T
     shares = np.average(company, axis=0, weights=tests.weights)
     doubt = np.average(company * (1 - company), axis=0, weights=tests.weights).sum()

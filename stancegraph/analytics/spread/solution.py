@@ -15,6 +15,9 @@ from stancegraph.analytics.spread.rounds import Leanings, Web
 CHANCE_GAIN = 4
 """The gain in log likelihood at which the scores are as likely to be luck as to be real.
 With many stand-ins it grows with the log of their number, as in Schwarz's criterion."""
+ON_TOPIC_WORTH = 0.6
+"""Weights fitted to posts on the topic are too large for others. This is the usual factor, in
+collections that have stand-ins of both kinds."""
 MOST_SEED_USES = 4
 """A user's seeds are far from independent. Together they count as at most this many."""
 
@@ -76,7 +79,9 @@ def solve(
         stand_ins.weights[able],
         votes.sides,
     )
-    fitted = calibration.fit(tests)
+    off_topic = stand_ins.is_off_topic[able]
+    caution = np.average(np.where(off_topic, 1, ON_TOPIC_WORTH), weights=tests.weights)
+    fitted = calibration.fit(tests, float(caution))
     if belief is None:
         blind = calibration.fit(replace(tests, scores=tests.scores[:, :, :0]))
         by_chance = max(CHANCE_GAIN, 1 + np.log(tests.weights.sum()))
@@ -98,7 +103,7 @@ def solve(
         features += np.diff(layer.voices.indptr)
 
     of_seed_users = (labels.sum(axis=0) + 0.5) / (labels.sum() + labels.shape[1] / 2)
-    prior, off_topic = balance.expected(of_seed_users), stand_ins.is_off_topic[able]
+    prior = balance.expected(of_seed_users)
     silent = balance.estimate(
         scores[is_silent & counted & (features > 0)] + fitted.biases,
         fitted,

@@ -54,7 +54,10 @@ LAYOUT = Layout(
     unless=["body", "content", "tweet", "tweet_text", "tweet_id", "message", "post", "post_text"],
     others=KEPT,
 )
-TAKEN = "key|id|username|author|posts|embedding|given|(stance|p|silent|evidence|affinity)_.*"
+TAKEN = (
+    ""
+    "key|id|username|author|posts|embedding|given|(stance|p|silent|evidence|affinity|text_stance|text_p)_.*"
+)
 LONGEST_VALUE = 10_000
 MOST_COLUMNS = 1000
 

@@ -1,0 +1,86 @@
+"""Read the texts of the population's posts, and write labels onto posts."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import polars as pl
+
+from stancegraph.cypher.runner import Database
+from stancegraph.graph.frames import frame
+from stancegraph.graph.traces import BATCH_POSTS, FIELD, ITEM
+from stancegraph.progress import step
+
+BATCH_ROWS = 10_000
+ROWS = {"author": pl.String, "post": pl.List(pl.String)}
+
+
+def read(
+    database: Database, retweets: bool, keep: Callable[[pl.DataFrame], pl.DataFrame]
+) -> pl.DataFrame:
+    """What `keep` makes of each batch of `author`, `key`, `text`, `hashtags` and `is_retweet`."""
+    authors = frame(database.run("texts/authors"), {"key": pl.String, "posts": pl.Int64})
+    batches = (
+        authors.group_by(
+            pl.col("posts").cum_sum().alias("batch") // BATCH_POSTS, maintain_order=True
+        )
+        .agg("key")["key"]
+        .to_list()
+    )
+
+    def fetch(keys: list[str]) -> pl.DataFrame:
+        records = database.run("texts/posts", keys=keys, retweets=retweets, item=ITEM, field=FIELD)
+        fields = pl.col("post").str.splitn(FIELD, 3).struct.rename_fields(["items", "key", "text"])
+        posts = (
+            frame(records, ROWS).explode("post").drop_nulls().with_columns(fields).unnest("post")
+        )
+        items = pl.col("items").str.split(ITEM)
+        posts = posts.with_columns(
+            is_retweet=items.list.first() == "true", hashtags=items.list.slice(1)
+        )
+        return keep(posts.drop("items").sort("author", "key"))
+
+    with step("Reading texts") as report, ThreadPoolExecutor(2) as pool:
+        parts = []
+        for part in pool.map(fetch, batches or [[]]):
+            parts.append(part)
+            report(f"{len(parts) / max(len(batches), 1):.0%}")
+        return pl.concat(parts)
+
+
+def read_labels(database: Database, names: Sequence[str]) -> pl.DataFrame:
+    """The `author`, `key` and `values` of the posts that have these numbers as properties."""
+    schema = {
+        "author": pl.String,
+        "key": pl.List(pl.String),
+        "values": pl.List(pl.List(pl.Float64)),
+    }
+    rows = frame(database.run("texts/labels", properties=list(names)), schema).explode(
+        "key", "values"
+    )
+    return rows.cast({"values": pl.Array(pl.Float64, len(names))}).sort("author", "key")
+
+
+def replace(database: Database, old_names: Iterable[str], posts: pl.DataFrame) -> None:
+    """Remove properties from every post, then set a property for each column beside `key`."""
+    with step("Writing labels onto posts") as report:
+        if nulls := dict.fromkeys(old_names):
+            database.run("results/clear_from_tweets", nulls=nulls)
+        for number, rows in enumerate(_alike(posts)):
+            database.run("results/set_on_tweets", rows=rows)
+            report(f"{min((number + 1) * BATCH_ROWS / posts.height, 1):.0%}")
+
+
+def _alike(posts: pl.DataFrame) -> Iterator[list[dict[str, object]]]:
+    values = pl.struct(pl.exclude("key")).alias("values")
+    for batch in posts.iter_slices(BATCH_ROWS):
+        yield batch.group_by(values).agg(keys="key").to_dicts()
+
+
+def retweet_pairs(database: Database, name: str, sides: Sequence[str]) -> np.ndarray:
+    """By the value of this property on the retweeter, and on the retweeted."""
+    pairs = np.zeros((len(sides), len(sides)), np.int64)
+    for retweeter, retweeted, count in database.run("texts/retweet_pairs", property=name):
+        if retweeter in sides and retweeted in sides:
+            pairs[sides.index(retweeter), sides.index(retweeted)] = count
+    return pairs

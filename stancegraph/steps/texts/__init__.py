@@ -1,0 +1,1 @@
+"""The `text` commands: label posts with a transformer."""
