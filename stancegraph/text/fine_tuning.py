@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -51,8 +52,9 @@ def train(
     ]
     # A few thousand posts can teach the word vectors little, and they are most of a small model.
     model.get_input_embeddings().requires_grad_(False)
+    attention = model.config._attn_implementation
     if device.type == "cpu":
-        _drop_less(model)
+        _suit_cpu(model)
     learning = [parameter for parameter in model.parameters() if parameter.requires_grad]
     optimiser = torch.optim.AdamW(learning, learning_rate(encoder), fused=True)
     schedule = get_linear_schedule_with_warmup(optimiser, int(WARM_UP * len(batches)), len(batches))
@@ -81,7 +83,7 @@ def train(
         if step >= TIMED_STEPS.stop:
             pace = (time.perf_counter() - started) / (tokens[step] - tokens[TIMED_STEPS.start - 1])
             report(tokens[step] / tokens[-1], pace * (tokens[-1] - tokens[step]))
-    model.eval()
+    model.eval().set_attn_implementation(attention)
 
 
 def _batches(
@@ -94,8 +96,9 @@ def _batches(
         yield order[start : start + BATCH]
 
 
-def _drop_less(model: torch.nn.Module) -> None:
-    """On a CPU, drawing dropout's random numbers is slow, and it rules out fused attention."""
+def _suit_cpu(model: Any) -> None:
+    """There, fused attention has a slow backward pass, and dropout's random numbers are costly."""
+    model.set_attn_implementation("eager")
     for name, module in model.named_modules():
         if isinstance(module, torch.nn.Dropout) and name.count(".") > 2:
             module.p = 0

@@ -53,9 +53,8 @@ class Classifier:
         self, examples: pl.DataFrame, labels: Sequence[str], epochs: int | None, seed: int
     ) -> None:
         if not self.is_trained:
-            self.encoder = fine_tuned(self.base, examples, labels, self.device, epochs, seed)
-            draft = self.create() / "unfinished"
-            self.encoder.save(str(draft))
+            trained = fine_tuned(self.base, examples, labels, self.device, epochs, seed)
+            trained.save(str(draft := self.create() / "unfinished"))
             draft.replace(self._weights)
 
     def logits(self, texts: pl.Series) -> Logits:
