@@ -18,6 +18,7 @@ from stancegraph.commands import (
     seeds,
     shares,
     texts,
+    trees,
 )
 from stancegraph.errors import StancegraphError
 
@@ -37,7 +38,7 @@ SECTIONS = {
         shares.sample,
         judging.evaluate,
     ],
-    "Going further": [texts.text, texts.cross_topic, judging.similar],
+    "Going further": [texts.text, texts.cross_topic, trees.tree, trees.emotions, judging.similar],
     "Getting results out": [results.report, results.export, results.query],
     "Looking after a study": [care.db, care.doctor],
 }

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from stancegraph.core.choices import SPREAD
 from stancegraph.core.texts import TextSettings
+from stancegraph.core.trees import Tree, TreeSettings
 from stancegraph.gnn.settings import TrainingSettings
 from stancegraph.steps import querying, serving
 from stancegraph.steps.workspace import Workspace
@@ -29,7 +30,9 @@ if TYPE_CHECKING:
     from stancegraph.steps.crossing import Crossing
     from stancegraph.steps.doctor import Check
     from stancegraph.steps.explaining import Explanation
+    from stancegraph.steps.feeling import Emotions
     from stancegraph.steps.inspection import Inspection
+    from stancegraph.steps.interests import Vectors
     from stancegraph.steps.loading import Loaded
     from stancegraph.steps.main_job import Outcome
     from stancegraph.steps.seeding import Review, Suggestion
@@ -41,6 +44,7 @@ if TYPE_CHECKING:
 Files = str | Path | Sequence[str | Path]
 DEFAULT_SETTINGS = TrainingSettings()
 DEFAULT_TEXT_SETTINGS = TextSettings()
+DEFAULT_TREE_SETTINGS = TreeSettings()
 
 
 class Study:
@@ -177,7 +181,7 @@ class Study:
         from stancegraph.steps import sampling
         from stancegraph.steps.texts import browsing
 
-        path = None if output is None else Path(output)
+        path = _path(output)
         if posts:
             return browsing.draw(self._workspace, path, size, keywords, topic, seed).to_pandas()
         return sampling.draw(self._workspace, path, size, topic, group, seed).to_pandas()
@@ -315,11 +319,49 @@ class Study:
         write(found.evaluation())
         return found
 
+    def tree(
+        self, settings: TreeSettings = DEFAULT_TREE_SETTINGS, output: str | Path | None = None
+    ) -> Tree:
+        """Arrange the trendy hashtags by the users that they share. `output` is GEXF or a table."""
+        from stancegraph.steps import interests
+
+        return interests.tree(self._workspace, settings, _path(output))
+
+    def emotions(
+        self,
+        output: str | Path | None = None,
+        *,
+        columns: Sequence[str] = (),
+        targets: Sequence[str] = (),
+        min_posts: int = 10,
+        seed: int = 0,
+    ) -> Emotions:
+        """Predict users' mean emotions from their interests, or any `targets` of theirs.
+
+        The emotions are those from `text_affect`, or the posts' own `columns`.
+        """
+        from stancegraph.steps import exporting, feeling
+
+        if output is not None:
+            exporting.check_destination(Path(output))
+        found = feeling.regress(self._workspace, _names(columns), _names(targets), min_posts, seed)
+        if output is not None:
+            exporting.write_regressions(found.regressions, Path(output))
+        return found
+
+    def export_vectors(
+        self, output: str | Path | None = None, *, kind: str = "semantic"
+    ) -> Vectors:
+        """Each author's `semantic` or `baseline` vector over the tree's hashtags."""
+        from stancegraph.steps import interests
+
+        return interests.vectors(self._workspace, kind, _path(output))
+
     def report(self, output: str | Path | None = None) -> Path:
         """Write the report, by default to `report.html` in the study."""
         from stancegraph.steps import reporting
 
-        return reporting.report(self._workspace, None if output is None else Path(output))
+        return reporting.report(self._workspace, _path(output))
 
     def export_users(self, output: str | Path | None = None) -> pd.DataFrame:
         """A row per author and topic, also written to `output` if that is given."""
@@ -375,6 +417,14 @@ class Study:
 
 def _paths(files: Files) -> list[str | Path]:
     return [files] if isinstance(files, str | Path) else list(files)
+
+
+def _path(output: str | Path | None) -> Path | None:
+    return None if output is None else Path(output)
+
+
+def _names(names: Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
 
 
 def _topics(seeds: Seeds | None) -> list[Topic]:

@@ -78,15 +78,15 @@ def calibration_error(predicted: Scores, truth: Scores, seed: int) -> Estimate:
     """The mean gap between the top probability and how often it is right, in ten even bins."""
     top, right = predicted.max(axis=1), (_likeliest(predicted) * truth).sum(axis=1)
     gaps = np.eye(BINS)[np.minimum(top * BINS, BINS - 1).astype(int)] * (right - top)[:, None]
-    return _bootstrapped(gaps, lambda means: np.abs(means).sum(), seed)
+    return bootstrap(gaps, lambda means: np.abs(means).sum(), seed)
 
 
 def share_error(predicted: Scores, truth: Scores, seed: int) -> Estimate:
     """The widest gap between a side's mean probability and its true share."""
-    return _bootstrapped(predicted - truth, lambda means: np.abs(means).max(), seed)
+    return bootstrap(predicted - truth, lambda means: np.abs(means).max(), seed)
 
 
-def _bootstrapped(rows: Scores, measure: Callable[[Scores], float], seed: int) -> Estimate:
+def bootstrap(rows: Scores, measure: Callable[[Scores], float], seed: int) -> Estimate:
     """A measure of the mean row."""
     random, users = np.random.default_rng(seed), len(rows)
     counts = (

@@ -46,6 +46,10 @@ def pairs(_: click.Context, parameter: click.Parameter, values: tuple[str, ...])
     return dict(value.split("=", 1) for value in values)
 
 
+def commas(_: click.Context, __: click.Parameter, values: tuple[str, ...]) -> list[str]:
+    return [name.strip() for value in values for name in value.split(",") if name.strip()]
+
+
 shared = together(
     _shared("--study", type=PATH, metavar="DIR", help="The study's folder.  [default: study]"),
     _shared("--neo4j", metavar="URI", help="Use your own Neo4j. The study remembers it."),

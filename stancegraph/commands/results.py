@@ -8,6 +8,7 @@ import click
 
 from stancegraph.commands import options
 from stancegraph.commands.output import line, show, table
+from stancegraph.core.trees import VECTORS
 
 
 @click.command()
@@ -41,6 +42,26 @@ def users(output: Path) -> None:
     written = f"Wrote {rows:,} rows to {output}."
     written += "" if calibrated else " The p_ columns are uncalibrated scores."
     show({"file": output, "rows": rows, "calibrated": calibrated}, lambda _: line(written))
+
+
+@export.command()
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=options.PATH,
+    metavar="FILE",
+    help="A sparse matrix as .npz, or a table.",
+)
+@click.option(
+    "--kind", type=click.Choice(VECTORS), default=VECTORS[0], show_default=True, help="Which."
+)
+@options.shared
+def vectors(output: Path, kind: str) -> None:
+    """Each author's interest in each hashtag of the tree."""
+    users, hashtags = options.study().export_vectors(output, kind=kind).matrix.shape
+    written = f"Wrote the vectors of {users:,} authors over {hashtags:,} hashtags to {output}."
+    show({"file": output, "users": users, "hashtags": hashtags}, lambda _: line(written))
 
 
 @click.command()

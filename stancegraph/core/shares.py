@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 Interval = tuple[float, float]
+FEWEST_SHOWN = 5
+"""What is passed around says nothing of fewer accounts."""
 
 
 @dataclass(frozen=True)

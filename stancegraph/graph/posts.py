@@ -19,14 +19,6 @@ def read(
     database: Database, retweets: bool, keep: Callable[[pl.DataFrame], pl.DataFrame]
 ) -> pl.DataFrame:
     """What `keep` makes of each batch of `author`, `key`, `text`, `hashtags` and `is_retweet`."""
-    authors = frame(database.run("texts/authors"), {"key": pl.String, "posts": pl.Int64})
-    batches = (
-        authors.group_by(
-            pl.col("posts").cum_sum().alias("batch") // BATCH_POSTS, maintain_order=True
-        )
-        .agg("key")["key"]
-        .to_list()
-    )
 
     def fetch(keys: list[str]) -> pl.DataFrame:
         records = database.run("texts/posts", keys=keys, retweets=retweets, item=ITEM, field=FIELD)
@@ -40,11 +32,21 @@ def read(
         )
         return keep(posts.drop("items").sort("author", "key"))
 
-    with step("Reading texts") as report, ThreadPoolExecutor(2) as pool:
+    return by_authors(database, "Reading texts", fetch)
+
+
+def by_authors(
+    database: Database, title: str, fetch: Callable[[list[str]], pl.DataFrame]
+) -> pl.DataFrame:
+    """What `fetch` makes of the authors' keys, in order, a bounded number of posts at a time."""
+    authors = frame(database.run("texts/authors"), {"key": pl.String, "posts": pl.Int64})
+    number = pl.col("posts").cum_sum() // BATCH_POSTS
+    batches = authors.group_by(number, maintain_order=True).agg("key")["key"].to_list() or [[]]
+    with step(title) as report, ThreadPoolExecutor(2) as pool:
         parts = []
-        for part in pool.map(fetch, batches or [[]]):
+        for part in pool.map(fetch, batches):
             parts.append(part)
-            report(f"{len(parts) / max(len(batches), 1):.0%}")
+            report(f"{len(parts) / len(batches):.0%}")
         return pl.concat(parts)
 
 

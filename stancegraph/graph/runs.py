@@ -25,7 +25,8 @@ AS_JSON = ("settings", "versions", "timings", "scores")
 @dataclass
 class Run:
     kind: str
-    """load, filter, similar, train, stance, drop, evaluate, sample, cross-topic or a labelling."""
+    """load, filter, similar, train, stance, drop, evaluate, sample, cross-topic, a labelling,
+    tree, emotions or regress."""
     fingerprint: str
     """Of everything that decides the result."""
     settings: dict[str, Any]

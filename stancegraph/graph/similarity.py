@@ -1,8 +1,6 @@
 """Path counts between users from GDS, and SIMILAR_TO."""
 
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 import numpy as np
 import polars as pl
@@ -11,19 +9,16 @@ from scipy.sparse import csr_array, vstack
 from scipy.sparse.linalg import norm
 
 from stancegraph.cypher.runner import Database
+from stancegraph.graph.gds import projected
 
 
-@contextmanager
-def projection(database: Database, passed: csr_array, written: csr_array) -> Iterator[str]:
-    """The name of a graph in GDS's memory, in which writers follow passers, and hashtags both."""
-    users, name = passed.shape[0], f"stancegraph-{uuid.uuid4().hex}"
-    edges = vstack([passed, written]).tocoo()
+def projection(
+    database: Database, passed: csr_array, written: csr_array
+) -> AbstractContextManager[str]:
+    """A graph in GDS's memory, in which writers follow passers, and hashtags both."""
+    users, edges = passed.shape[0], vstack([passed, written]).tocoo()
     rows = pl.DataFrame([edges.row, edges.col + 2 * users, edges.data], orient="col").rows()
-    try:
-        database.run("similar/project", graph=name, rows=rows, users=users)
-        yield name
-    finally:
-        database.run("similar/drop", graph=name)
+    return projected(database, "similar/project", rows=rows, users=users)
 
 
 def count_paths(database: Database, passed: csr_array, written: csr_array) -> NDArray[np.float32]:

@@ -44,9 +44,7 @@ def read(
     hidden_pairs: csr_array | None,
 ) -> Traces:
     with step("Reading posts for their words and links") as report:
-        posts, sample = database.run("read/activity")[0]
-        texts = pl.DataFrame(sample, {"text": pl.String, "lang": pl.String})
-        language = cleaning.language_of(texts["text"], texts["lang"])
+        posts, language = activity(database)
         most, keys = _most_per_user(np.array(posts)), usage.users["key"]
         size = max(BATCH_POSTS * len(posts) // max(int(np.minimum(posts, most).sum()), 1), 1)
         batches: list[Batch] = []
@@ -72,6 +70,13 @@ def read(
         channels["copies"] = _copies(channels, writers)
         of_users = {name: channels.pop(name) for name in OF_USERS}
         return Traces(writers, styles, channels, of_users)
+
+
+def activity(database: Database) -> tuple[list[int], str | None]:
+    """How many posts each author has, and the language of most."""
+    posts, sample = database.run("read/activity")[0]
+    texts = pl.DataFrame(sample, {"text": pl.String, "lang": pl.String})
+    return posts, cleaning.language_of(texts["text"], texts["lang"])
 
 
 def _most_per_user(posts: NDArray[np.int64]) -> int:

@@ -16,9 +16,8 @@ from numpy.typing import NDArray
 
 from stancegraph.core.shares import Shares
 from stancegraph.core.stances import Stances
+from stancegraph.report.colours import PALETTE, colour
 
-PALETTE = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999"]
-"""Okabe and Ito's colours, which stay apart under colour blindness."""
 INK, FAINT = "#1f2933", "#9aa5b1"
 DENSITY = LinearSegmentedColormap.from_list("density", ["#b8c2cf", "#5b6b80", "#111a24"])
 STYLE = {
@@ -37,10 +36,6 @@ STYLE = {
     "xtick.labelcolor": INK,
     "ytick.labelcolor": INK,
 }
-
-
-def colour(side_number: int) -> str:
-    return PALETTE[side_number % len(PALETTE)]
 
 
 def share_bars(groups: list[Shares]) -> str:

@@ -9,12 +9,10 @@ from markupsafe import Markup
 
 from stancegraph import __version__
 from stancegraph.core.filters import Population
-from stancegraph.core.shares import COVERS, Shares
+from stancegraph.core.shares import COVERS, FEWEST_SHOWN, Shares
 from stancegraph.core.stances import Stances
 from stancegraph.gnn.settings import TrainingSettings
-from stancegraph.report import charts
-
-FEWEST_ACCOUNTS = 5
+from stancegraph.report import charts, colours
 
 
 @dataclass(frozen=True)
@@ -43,10 +41,10 @@ def render(topics: list[Stances], facts: Facts) -> str:
     return templates.get_template("page.html").render(
         topics=[_section(stances, facts) for stances in topics],
         facts=facts,
-        colour=charts.colour,
-        most_panels=len(charts.PALETTE),
+        colour=colours.colour,
+        most_panels=len(colours.PALETTE),
         covers=COVERS.replace("your seeds", "the seeds"),
-        fewest=FEWEST_ACCOUNTS,
+        fewest=FEWEST_SHOWN,
         version=__version__,
         today=datetime.now(UTC).date().isoformat(),
     )
@@ -60,8 +58,8 @@ def _section(stances: Stances, facts: Facts) -> dict[str, Any]:
         name: members & stances.affinities.any(axis=1) for name, members in stances.groups().items()
     }
     compared = {group.group: drawn[group.group] for group in groups[1:] or groups}
-    has_plane = compared and all(members.sum() >= FEWEST_ACCOUNTS for members in compared.values())
-    shown = {name: seed for name, seed in facts.seeds.items() if seed[1] >= FEWEST_ACCOUNTS}
+    has_plane = compared and all(members.sum() >= FEWEST_SHOWN for members in compared.values())
+    shown = {name: seed for name, seed in facts.seeds.items() if seed[1] >= FEWEST_SHOWN}
     seeds = {
         side: [shown[name] for name in names if name in shown]
         for side, names in stances.topic.sides.items()
@@ -86,6 +84,6 @@ def _section(stances: Stances, facts: Facts) -> dict[str, Any]:
 def _large_enough(groups: list[Shares]) -> list[Shares]:
     """One small group hides the other too, or subtraction from the whole would give it away."""
     everyone, *parts = groups
-    if all(part.with_evidence >= FEWEST_ACCOUNTS for part in parts):
+    if all(part.with_evidence >= FEWEST_SHOWN for part in parts):
         return groups
-    return [everyone] if everyone.with_evidence >= FEWEST_ACCOUNTS else []
+    return [everyone] if everyone.with_evidence >= FEWEST_SHOWN else []

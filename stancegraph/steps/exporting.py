@@ -18,6 +18,7 @@ from stancegraph.steps.sharing import Division
 from stancegraph.steps.workspace import Workspace
 
 if TYPE_CHECKING:
+    from stancegraph.analytics.regression import Comparison
     from stancegraph.steps.seeding import Suggestion
 
 EXCEL_ROWS = 1_048_575
@@ -113,6 +114,13 @@ def write_shares(division: Division, path: Path) -> None:
             rows.append(row)
     table = pl.DataFrame(rows, infer_schema_length=None)
     write(table.drop(name for name in ("run", "by") if table[name].dtype == pl.Null), path)
+
+
+def write_regressions(compared: "Sequence[Comparison]", path: Path) -> None:
+    rows = [asdict(one) for one in compared]
+    for row in rows:
+        row["gain_low"], row["gain_high"] = row.pop("gain_interval")
+    write(pl.DataFrame(rows), path)
 
 
 def write_suggestions(suggestions: "Sequence[Suggestion]", path: Path) -> None:

@@ -1,5 +1,6 @@
 """Split the authors by a column of their profiles, or by the months in which they posted."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -27,11 +28,7 @@ def parts(database: Database, by: str) -> Parts:
         for (name,) in database.run("read/profile_columns")
         if name not in HIDDEN and not name.startswith(HIDDEN_PREFIXES)
     ]
-    column = next((name for name in columns if _plain(name) == _plain(by)), None)
-    if column is None:
-        raise InputError(
-            f"No author has a column {by!r}. There are {', '.join([MONTH, *columns])}."
-        )
+    (column,) = among([by], [MONTH, *columns], "No author has")
     values = [row["values"][0] for row in database.run("read/authors", properties=[column])]
     # A time counts by its year.
     values = [getattr(value, "year", value) for value in values]
@@ -39,6 +36,14 @@ def parts(database: Database, by: str) -> Parts:
     is_time = column == "joined_at"
     found = (None if is_time else _quarters(values, known)) or _commonest(values, known)
     return found | ({} if known.all() else {"(none)": ~known})
+
+
+def among(wanted: Sequence[str], known: Sequence[str], complaint: str) -> list[str]:
+    """These columns' own names, whatever their case and spacing."""
+    by_letters = {_plain(name): name for name in known}
+    for name in (name for name in wanted if _plain(name) not in by_letters):
+        raise InputError(f"{complaint} a column {name!r}. There are {', '.join(known) or 'none'}.")
+    return list(dict.fromkeys(by_letters[_plain(name)] for name in wanted))
 
 
 def _plain(name: str) -> str:

@@ -34,6 +34,9 @@ def query(workspace: Workspace, cypher: str, parameters: Mapping[str, Any], writ
 def _warn_if_outdated(history: runs.History) -> None:
     if history.of_kind("similar") and not history.similarity():
         log.warning("SIMILAR_TO is not current. Run `stancegraph similar`.")
+    for kind, written in {"tree": "The hashtag tree is", "emotions": "Users' emotions are"}.items():
+        if any(not history.is_current(run) for run in history.of_kind(kind)[-1:]):
+            log.warning("%s not current. Run `stancegraph %s`.", written, kind)
     for kind in runs.LABELLINGS:
         for name, run in history.labellings(kind).items():
             if not history.is_current(run):

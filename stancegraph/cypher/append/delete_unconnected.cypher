@@ -6,5 +6,5 @@ CALL () {
   UNION
   UNWIND $hashtags AS name MATCH (node:Hashtag {name: name}) RETURN node
 }
-WITH node WHERE NOT EXISTS { (node)-[:!SIMILAR_TO]-() }
+WITH node WHERE NOT EXISTS { (node)-[:!(SIMILAR_TO|CO_USED|PARENT_OF)]-() }
 DETACH DELETE node

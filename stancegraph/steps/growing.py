@@ -1,0 +1,173 @@
+"""Grow the hashtag tree, and store it with who interacts with each hashtag."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from stancegraph.analytics import hashtag_tree
+from stancegraph.analytics.hashtag_tree import Links
+from stancegraph.core.trees import USUAL_HASHTAGS, Branch, Tree, TreeSettings
+from stancegraph.errors import InputError, ServerError
+from stancegraph.files import private_folder, replacing
+from stancegraph.graph import hashtag_network, interactions, runs
+from stancegraph.graph.hashtag_network import ROOT
+from stancegraph.progress import log, step
+from stancegraph.steps import filtering
+from stancegraph.steps.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Grown:
+    """Hashtags are in the order of the tree's branches, and authors in key order."""
+
+    tree: Tree
+    interactions: csr_array
+    links: Links
+    """Those that the pruning keeps."""
+
+    def related(self) -> csr_array:
+        return hashtag_tree.relatedness(self.links, self.interactions)
+
+
+def grow(workspace: Workspace, settings: TreeSettings | None) -> Grown:
+    """With no settings, the study's last ones hold."""
+    with workspace.folder.exclusive():
+        filtering.current(workspace)
+        history = workspace.history()
+        last = next(reversed(history.of_kind("tree")), None)
+        record = asdict(settings) if settings else last.settings if last else asdict(TreeSettings())
+        run = runs.Run(
+            "tree", runs.fingerprint(history.population, record), record, history.population
+        )
+        if last and not (history.is_current(last) and _file(workspace, last).exists()):
+            last = None
+        if last and last.fingerprint == run.fingerprint:
+            return _stored(workspace, last)
+        if not workspace.database().run("study/gds"):
+            raise ServerError("The tree needs Graph Data Science, and this Neo4j doesn't have it.")
+        _grow(workspace, run, TreeSettings(**record), last)
+        grown = _stored(workspace, run)
+        return replace(grown, tree=replace(grown.tree, changed=True))
+
+
+def _grow(
+    workspace: Workspace, run: runs.Run, settings: TreeSettings, last: runs.Run | None
+) -> None:
+    database = workspace.database()
+    is_projected = last is not None and all(
+        last.settings[name] == run.settings[name] for name in ("top", "hashtags_only")
+    )
+    if last and is_projected:
+        with np.load(_file(workspace, last)) as arrays:
+            names, used, pairs = (
+                pl.Series(arrays["names"]),
+                _interactions(arrays),
+                Links(*arrays["pairs"]),
+            )
+    else:
+        with run.timing("read"):
+            names, used = _read(workspace, run.basis, settings)
+        with step("Counting shared users"), run.timing("project"):
+            pairs = hashtag_network.shared_audiences(database, used)
+    with step("Finding the tree and its communities"), run.timing("span"):
+        weights = hashtag_tree.weights(pairs, used, settings.weighting)
+        parents = hashtag_network.parents(
+            database, pairs, hashtag_tree.ranks(pairs, weights), len(names)
+        )
+        kept = hashtag_tree.kept(pairs, weights, parents, settings.pruning, settings.cutoff)
+        groups = hashtag_tree.numbered(
+            hashtag_network.communities(database, pairs.of(kept), weights[kept], len(names))
+        )
+    spanning = pairs.of(hashtag_tree.kept(pairs, weights, parents, "tree", None))
+    children = np.where(parents[spanning.first] == spanning.second, spanning.first, spanning.second)
+    nodes = pl.DataFrame(
+        {
+            "name": names,
+            "community": groups,
+            "audience": np.bincount(used.indices, minlength=len(names)),
+        }
+    )
+    shown = {
+        row["name"]: row["display"] for row in database.run("read/spellings", names=names.to_list())
+    }
+    shared = dict(zip(children.tolist(), spanning.users.tolist(), strict=True))
+    branches = [
+        Branch(
+            shown[name],
+            users,
+            None if parent == ROOT else shown[names[parent]],
+            shared.get(number),
+            group,
+        )
+        for number, ((name, group, users), parent) in enumerate(
+            zip(nodes.rows(), parents.tolist(), strict=True)
+        )
+    ]
+    run.scores = {
+        "users": int(np.count_nonzero(np.diff(used.indptr))),
+        "pairs": len(weights),
+        "links": int(kept.sum()),
+    }
+    with step("Writing the tree"), runs.recording(database, run):
+        if not is_projected:
+            hashtag_network.replace_links(database, "CO_USED", names, pairs)
+        hashtag_network.replace_links(
+            database, "PARENT_OF", names, Links(parents[children], children, spanning.users)
+        )
+        database.run("tree/mark", rows=nodes.to_dicts())
+        private_folder(workspace.folder.model)
+        with replacing(_file(workspace, run)) as draft:
+            np.savez(
+                draft,
+                names=np.array(names.to_list()),
+                columns=used.indices,
+                starts=used.indptr,
+                pairs=np.array(list(vars(pairs).values())),
+                kept=kept,
+                branches=np.frombuffer(msgspec.json.encode(branches), np.uint8),
+            )
+    for older in set(workspace.folder.model.glob("tree-*")) - {_file(workspace, run)}:
+        older.unlink()
+
+
+def _read(
+    workspace: Workspace, population: str, settings: TreeSettings
+) -> tuple[pl.Series, csr_array]:
+    """The trendy hashtags from the most popular, and who interacts with each."""
+    usage = workspace.usage(population)
+    uses = usage.users["author"].to_numpy() @ usage.counts
+    if not uses.any():
+        raise InputError("No post in the study has a hashtag.")
+    names = usage.hashtags[np.sort(hashtag_tree.trendy(uses, settings.top))]
+    if settings.top is None and len(names) == USUAL_HASHTAGS:
+        log.info("Taking the %s most used hashtags. --top takes more.", f"{len(names):,}")
+    authors = usage.users.filter("author")["key"]
+    used = interactions.read(workspace.database(), authors, names, words=not settings.hashtags_only)
+    order = np.argsort(-np.bincount(used.indices, minlength=len(names)), kind="stable")
+    return names[order], used[:, order].sorted_indices()
+
+
+def _stored(workspace: Workspace, run: runs.Run) -> Grown:
+    with np.load(_file(workspace, run)) as arrays:
+        branches = msgspec.json.decode(arrays["branches"].tobytes(), type=list[Branch])
+        tree = Tree(branches, **run.scores, changed=False)
+        return Grown(tree, _interactions(arrays), Links(*arrays["pairs"]).of(arrays["kept"]))
+
+
+def _interactions(arrays: Mapping[str, NDArray[Any]]) -> csr_array:
+    columns, starts = arrays["columns"], arrays["starts"]
+    return csr_array(
+        (np.ones(len(columns), np.float32), columns, starts),
+        (len(starts) - 1, len(arrays["names"])),
+    )
+
+
+def _file(workspace: Workspace, run: runs.Run) -> Path:
+    return workspace.folder.model / f"tree-{run.number}.npz"
