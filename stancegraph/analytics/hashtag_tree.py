@@ -14,6 +14,7 @@ from stancegraph.core.trees import USUAL_HASHTAGS
 
 Numbers = NDArray[np.int64]
 KEPT_BY_CUTOFF = 0.05
+DOUBTING_USERS = 4
 BLOCK_USERS = 10_000
 
 
@@ -35,16 +36,20 @@ def trendy(uses: NDArray[np.floating], top: int | None) -> Numbers:
 
 
 def weights(links: Links, interactions: csr_array, weighting: str) -> NDArray[np.float64]:
-    """A hub shares many users with every hashtag, but correlates with none."""
+    """A hub shares many users with every hashtag, but correlates with none.
+
+    A correlation that rests on few users counts for less, and on one for nothing.
+    """
     if weighting == "users":
         return links.users.astype(np.float64)
     count = np.count_nonzero(np.diff(interactions.indptr))
     parts = np.bincount(interactions.indices, minlength=interactions.shape[1]) / count
     one, other = parts[links.first], parts[links.second]
     spread = np.sqrt(one * (1 - one) * other * (1 - other))
-    return np.divide(
+    correlations = np.divide(
         links.users / count - one * other, spread, out=np.zeros(len(one)), where=spread > 0
     )
+    return correlations * (links.users - 1) / (links.users + DOUBTING_USERS)
 
 
 def ranks(links: Links, strengths: NDArray[np.float64]) -> Numbers:

@@ -98,10 +98,13 @@ def _print_tree(found: Tree, shown: int) -> None:
     line()
     parents = Counter(branch.parent for branch in found.branches)
     paragraph(
-        f"{len(found.branches):,} hashtags of {found.users:,} authors form {parents[None]:,} "
-        f"tree{'s' * (parents[None] > 1)} and {len(members):,} communities. {found.pairs:,} pairs "
-        f"share users, and the pruning keeps {found.links:,}."
+        f"Hashtags: {len(found.branches):,}. Authors: {found.users:,}. Roots: {parents[None]:,}. "
+        f"Communities: {len(members):,}. Pairs that share users: {found.pairs:,}, of which the "
+        f"pruning keeps {found.links:,}."
     )
+    hubs = sum(count for parent, count in parents.most_common(3) if parent)
+    if hubs > max(len(found.branches) / 2, 30):
+        paragraph("Most hang on three hubs. --weighting correlation groups them by likeness.")
 
 
 def _outline(branches: list[Branch], shown: int) -> Iterator[list[str]]:

@@ -33,13 +33,13 @@ def test_the_papers_vectors_by_hand():
     assert not vectors("semantic")[4].any()
 
 
-def test_the_correlation_is_pearsons():
+def test_the_correlation_is_pearsons_discounted():
     used = (RANDOM.random((200, 5)) < [0.9, 0.5, 0.4, 0.2, 0.1]).astype(float)
     used = used[used.any(axis=1)]
     first, second = np.triu_indices(5, 1)
     links = Links(first, second, (used.T @ used)[first, second])
     assert hashtag_tree.weights(links, csr_array(used), "correlation") == pytest.approx(
-        np.corrcoef(used.T)[first, second]
+        np.corrcoef(used.T)[first, second] * (links.users - 1) / (links.users + 4)
     )
 
 

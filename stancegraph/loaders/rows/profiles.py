@@ -55,8 +55,8 @@ LAYOUT = Layout(
     others=KEPT,
 )
 TAKEN = (
-    ""
-    "key|id|username|author|posts|embedding|given|(stance|p|silent|evidence|affinity|text_stance|text_p)_.*"
+    "key|id|username|author|posts|embedding|given|"
+    "(stance|p|silent|evidence|affinity|text_stance|text_p)_.*"
 )
 LONGEST_VALUE = 10_000
 MOST_COLUMNS = 1000
