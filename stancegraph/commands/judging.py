@@ -20,9 +20,7 @@ if TYPE_CHECKING:
 @click.option(
     "--truth", type=options.PATH, metavar="FILE", help="Your labels: an account and side."
 )
-@click.option(
-    "-o", "--output", type=options.PATH, metavar="FILE", help="A .csv, .json or .tex file."
-)
+@options.scores_file
 @options.computing
 @options.shared
 def evaluate(**choices: Any) -> None:

@@ -88,9 +88,6 @@ keywords = click.option(
     metavar="[TOPIC=]WORDS",
     help="They choose a topic's posts: gun*,second amendment.  [default: as before]",
 )
-table_file = click.option(
-    "-o", "--output", type=PATH, metavar="FILE", help="Also write a .csv or .xlsx file."
-)
 MODEL = {
     "embedding_size": (int, "Dimensions of each embedding."),
     "layer_count": (int, "Rounds of graph convolution."),
@@ -126,6 +123,16 @@ classifying = together(
         "--drop-others", is_flag=True, help="Remove the topics that the seeds don't name."
     ),
 )
+
+
+def output(explanation: str, required: bool = False) -> Callable[[Function], Function]:
+    return click.option(
+        "-o", "--output", required=required, type=PATH, metavar="FILE", help=explanation
+    )
+
+
+table_file = output("Also write a .csv or .xlsx file.")
+scores_file = output("A .csv, .json or .tex file.")
 
 
 def with_settings(choices: dict[str, Any]) -> dict[str, Any]:

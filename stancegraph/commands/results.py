@@ -12,7 +12,7 @@ from stancegraph.core.trees import VECTORS
 
 
 @click.command()
-@click.option("-o", "--output", type=options.PATH, metavar="FILE", help="[default: in the study]")
+@options.output("[default: in the study]")
 @options.shared
 def report(output: Path | None) -> None:
     """Write the report: one offline HTML file, with aggregates only."""
@@ -26,14 +26,7 @@ def export() -> None:
 
 
 @export.command()
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=options.PATH,
-    metavar="FILE",
-    help="A .csv, .tsv, .xlsx, .parquet or .jsonl file.",
-)
+@options.output("A .csv, .tsv, .xlsx, .parquet or .jsonl file.", required=True)
 @options.shared
 def users(output: Path) -> None:
     """One row per author and topic, with stance and probabilities."""
@@ -45,14 +38,7 @@ def users(output: Path) -> None:
 
 
 @export.command()
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=options.PATH,
-    metavar="FILE",
-    help="A sparse matrix as .npz, or a table.",
-)
+@options.output("A sparse matrix as .npz, or a table.", required=True)
 @click.option(
     "--kind", type=click.Choice(VECTORS), default=VECTORS[0], show_default=True, help="Which."
 )

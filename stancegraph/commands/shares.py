@@ -51,14 +51,7 @@ def shares(**choices: Any) -> None:
 
 
 @click.command()
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=options.PATH,
-    metavar="FILE",
-    help="A new .xlsx or .csv file.",
-)
+@options.output("A new .xlsx or .csv file.", required=True)
 @click.option("-n", "--size", default=200, show_default=True, help="Rows for each topic.")
 @options.topic
 @click.option(
@@ -99,7 +92,6 @@ def print_tables(rows: Sequence[Shares], variants: Sequence[Variant] = ()) -> No
         cells = [
             [*_names(row), *_cells(row.shares, row.intervals, sides), *_counts(row)]
             for row in groups
-            if row.with_evidence + row.no_evidence or not first
         ]
         table(cells, header, right=range(len(first) + 1, len(header)))
         _print_corrected(groups, first, sides)

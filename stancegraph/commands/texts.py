@@ -73,9 +73,7 @@ def stance(**choices: Any) -> None:
 @options.topic
 @click.option("--gold", type=options.PATH, metavar="FILE", help="Your labels: text and side.")
 @click.option("--ablation", is_flag=True, help="With and without masking and stratifying. Resumes.")
-@click.option(
-    "-o", "--output", type=options.PATH, metavar="FILE", help="A .csv, .json or .tex file."
-)
+@options.scores_file
 @options.device
 @options.shared
 def evaluate(**choices: Any) -> None:
@@ -99,9 +97,7 @@ for _name in AFFECTS:
 
 @click.command("cross-topic")
 @click.option("--target", metavar="TOPIC", help="Predict only this one.")
-@click.option(
-    "-o", "--output", type=options.PATH, metavar="FILE", help="A .csv, .json or .tex file."
-)
+@options.scores_file
 @options.seed
 @options.shared
 def cross_topic(**choices: Any) -> None:

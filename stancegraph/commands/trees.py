@@ -43,9 +43,7 @@ SHOWN_COMMUNITIES, SHOWN_MEMBERS = 12, 7
 )
 @click.option("--cutoff", type=float, metavar="WEIGHT", help="[default: keeps a twentieth]")
 @click.option("--show", "shown", default=40, show_default=True, help="How many hashtags to print.")
-@click.option(
-    "-o", "--output", type=options.PATH, metavar="FILE", help="A .gexf file for Gephi, or a table."
-)
+@options.output("A .gexf file for Gephi, or a table.")
 @options.shared
 def tree(shown: int, output: Path | None, **settings: Any) -> None:
     """Arrange the trendy hashtags in a tree by the users that they share. Needs no seeds."""

@@ -65,6 +65,14 @@ class Shares:
         ]
 
 
+def large_enough(groups: list[Shares]) -> list[Shares]:
+    """One small group hides the other too, or subtraction from the whole would give it away."""
+    everyone, *parts = groups
+    if all(part.with_evidence >= FEWEST_SHOWN for part in parts):
+        return groups
+    return [everyone] if everyone.with_evidence >= FEWEST_SHOWN else []
+
+
 COVERS = (
     "An interval covers the choice among your seeds, how far silent accounts may differ from those "
     "that used them, and chance. It leaves out who is missing from the collection, accounts with "

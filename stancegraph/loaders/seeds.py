@@ -53,7 +53,8 @@ def read(seeds: Seeds) -> list[Topic]:
         seeds = list(filter(None, [*(hashtags or ()), account]))
         if not seeds:
             raise InputError(
-                f"{where}, line {line}: the hashtag is missing, or the id was rounded."
+                f"{where}, line {line}: the hashtag is missing, or the account is no usable id or "
+                "handle."
             )
         if max(len(topic), len(side or "")) > LONGEST_NAME:
             raise InputError(f"{where}, line {line}: a name has over {LONGEST_NAME} characters.")

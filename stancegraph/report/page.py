@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from stancegraph import __version__
 from stancegraph.core.filters import Population
-from stancegraph.core.shares import COVERS, FEWEST_SHOWN, Shares
+from stancegraph.core.shares import COVERS, FEWEST_SHOWN, Shares, large_enough
 from stancegraph.core.stances import Stances
 from stancegraph.gnn.settings import TrainingSettings
 from stancegraph.report import charts, colours
@@ -52,7 +52,7 @@ def render(topics: list[Stances], facts: Facts) -> str:
 
 def _section(stances: Stances, facts: Facts) -> dict[str, Any]:
     found = facts.found[stances.topic.name]
-    groups = [] if found.get("unanswered") else _large_enough(Shares.of_record(found))
+    groups = [] if found.get("unanswered") else large_enough(Shares.of_record(found))
     # Affinities come from hashtags, which fewer accounts have than have evidence.
     drawn = {
         name: members & stances.affinities.any(axis=1) for name, members in stances.groups().items()
@@ -79,11 +79,3 @@ def _section(stances: Stances, facts: Facts) -> dict[str, Any]:
         "known": stances.topic.accounts,
         "plane": has_plane and Markup(charts.stance_plane(stances, compared)),
     }
-
-
-def _large_enough(groups: list[Shares]) -> list[Shares]:
-    """One small group hides the other too, or subtraction from the whole would give it away."""
-    everyone, *parts = groups
-    if all(part.with_evidence >= FEWEST_SHOWN for part in parts):
-        return groups
-    return [everyone] if everyone.with_evidence >= FEWEST_SHOWN else []

@@ -1,6 +1,7 @@
 """Give every author a stance on each topic, and store it."""
 
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -61,8 +62,7 @@ def classify(workspace: Workspace, topics: list[Topic], method: str, drop_others
     check(topics, method)
     with workspace.folder.exclusive():
         history = workspace.history()
-        history.training()
-        latest = history.topics()
+        trained, latest = history.training(), history.topics()
         given = {topic.name.casefold(): topic.name for topic in topics}
         others = {name: run for name, run in latest.items() if name not in given.values()}
         kept = {
@@ -74,7 +74,10 @@ def classify(workspace: Workspace, topics: list[Topic], method: str, drop_others
         if not topics:
             raise InputError("The study has no topic yet. Name a seed file with --seeds.")
         check(topics, method)
-        wanted = {topic.name: _new_run(workspace, history, topic, method) for topic in topics}
+        texts = partial(hints.current, workspace.folder, history)
+        wanted = {
+            topic.name: _new_run(topic, method, trained, texts(topic.name)) for topic in topics
+        }
         outdated = [
             spreading.locate(workspace, history, topic)
             for topic in topics
@@ -102,8 +105,7 @@ def classify(workspace: Workspace, topics: list[Topic], method: str, drop_others
         )
 
 
-def _new_run(workspace: Workspace, history: runs.History, topic: Topic, method: str) -> runs.Run:
-    trained, texts = history.training(), hints.current(workspace.folder, history, topic.name)
+def _new_run(topic: Topic, method: str, trained: runs.Run, texts: runs.Run | None) -> runs.Run:
     settings = {
         "method": method,
         "seeds": asdict(topic),

@@ -112,6 +112,8 @@ def write_shares(division: Division, path: Path) -> None:
                     "seeds": " ".join(variant.seeds[side]),
                 }
             rows.append(row)
+    if not rows:
+        raise InputError("No group is large enough to write.")
     table = pl.DataFrame(rows, infer_schema_length=None)
     write(table.drop(name for name in ("run", "by") if table[name].dtype == pl.Null), path)
 

@@ -158,14 +158,7 @@ def _as_indicators(labels: pl.Series) -> pl.DataFrame:
     """One column names each post's emotion."""
     labels = labels.str.strip_chars().str.to_lowercase()
     names = labels.unique().sort()
-    if (
-        len(names) > MOST_LABELS
-        or labels.cast(pl.Float64, strict=False)
-        .fill_null(0)
-        .round()
-        .ne(labels.cast(pl.Float64, strict=False))
-        .any()
-    ):
+    if len(names) > MOST_LABELS or names.str.contains(r"^-?\d*[.,]\d*[1-9]").any():
         raise InputError(
             f"A single column must name each post's emotion, from up to {MOST_LABELS}. For scores, "
             "give a column each."

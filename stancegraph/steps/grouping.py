@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from stancegraph.core.shares import FEWEST_SHOWN
 from stancegraph.cypher.runner import Database
 from stancegraph.errors import InputError
 
@@ -82,6 +83,7 @@ def _commonest(values: list[Any], known: NDArray[np.bool_]) -> Parts:
     texts = np.array([str(value).strip() for value in values], dtype=object)
     folded = np.array([text.casefold() for text in texts], dtype=object)
     names, counts = np.unique(folded[known], return_counts=True)
+    names, counts = names[counts >= FEWEST_SHOWN], counts[counts >= FEWEST_SHOWN]
     found = {}
     for name in sorted(names[np.argsort(-counts, kind="stable")[:MOST_VALUES]], key=_natural):
         members = known & (folded == name)

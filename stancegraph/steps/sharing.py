@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from stancegraph.core.choices import SPREAD
 from stancegraph.core.seeds import Topic
-from stancegraph.core.shares import COVERS, UNCALIBRATED, Agreement, Shares
+from stancegraph.core.shares import COVERS, UNCALIBRATED, Agreement, Shares, large_enough
 from stancegraph.errors import InputError
 from stancegraph.graph import runs
 from stancegraph.steps.workspace import Workspace
@@ -18,6 +18,7 @@ BY_MONTH = (
     "An account has one stance, and counts in each month in which it posted. So this shows who was "
     "posting, not who changed their mind."
 )
+SMALL_GROUPS = "A group with under five authors with evidence is not shown."
 CORRECTED = (
     "Corrected shares are among the accounts that a coder can place, with or without evidence. "
     "Their intervals hold whatever the seeds or the method get wrong, but take the coding as true."
@@ -99,13 +100,16 @@ def _anew(
         sample = samples.get(stances.topic.name)
         for value, members in parts.items():
             own_errors = None if errors is None else errors[:, members]
-            for row in shares(stances.of(members), own_errors, not run.scores.get("unanswered")):
+            groups = shares(stances.of(members), own_errors, not run.scores.get("unanswered"))
+            for row in large_enough(groups) if by else groups:
                 corrected = (
                     None
                     if sample is None
                     else sample.corrected(stances, members & stances.groups()[row.group])
                 )
                 rows.append(replace(row, by=value if by else None, corrected=corrected))
+    if by:
+        notes.append(SMALL_GROUPS)
     if by and by.strip().lower() == grouping.MONTH:
         notes.append(BY_MONTH)
     if samples:
@@ -142,7 +146,7 @@ def _variant(history: runs.History, run: runs.Run, trained: runs.Run) -> Variant
         topic.name,
         is_latest and trained.basis == history.population,
         run.settings["method"] + " with texts" * ("texts" in run.settings),
-        f"{trained.scores['model']}, random seed {trained.seed}",
+        f"{trained.scores.get('model', 'WLGCN')}, random seed {trained.seed}",
         [row["filter"] for chosen in filters for row in chosen.scores.get("removed", ())],
         topic.as_typed(),
     )

@@ -10,6 +10,7 @@ import polars as pl
 from stancegraph.core.seeds import DEFAULT_TOPIC, Topic
 from stancegraph.errors import InputError
 from stancegraph.graph import posts, runs
+from stancegraph.progress import log
 from stancegraph.steps.workspace import Workspace
 from stancegraph.text import keywords
 
@@ -61,7 +62,7 @@ def choose(
         Subject(topics[name], by_topic.get(name, earlier[name].keywords if name in earlier else []))
         for name in names
     ]
-    for subject in subjects if len(topics.keys() | earlier.keys()) > 1 else ():
+    for subject in subjects if len(subjects) > 1 else ():
         if not subject.keywords:
             raise InputError(
                 f"With several topics, each needs keywords that choose its posts. Add --keywords "
@@ -72,6 +73,8 @@ def choose(
 
 def read(workspace: Workspace, subjects: Sequence[Subject]) -> list[pl.DataFrame]:
     """Each one's posts, without retweets."""
+    if not all(subject.keywords for subject in subjects):
+        log.info("With no --keywords, every post counts as being on the topic.")
     tests = {f"on {number}": subject.has() for number, subject in enumerate(subjects)}
     found = posts.read(
         workspace.database(),
