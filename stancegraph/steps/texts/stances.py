@@ -147,6 +147,9 @@ def _label(
             .to_series()
             .to_numpy()
         )
+        # The model knows these authors' sides, so their hints would look better than others' are.
+        taught = texts.filter(~pl.col("held_out"), pl.col("label") < len(sides))["author"]
+        unlisted = unlisted & ~rows["author"].is_in(taught.implode()).to_numpy()
         by_words, _ = text_stance.roll_up(
             probabilities[unlisted], numbers[unlisted], len(authors), frequencies
         )
