@@ -22,7 +22,6 @@ BLOCK_USERS = 10_000
 class Links:
     first: Numbers
     second: Numbers
-    """The greater number of the two."""
     users: Numbers
 
     def of(self, chosen: NDArray[np.bool_] | Numbers) -> "Links":
@@ -70,10 +69,17 @@ def kept(
     cutoff: float | None,
 ) -> NDArray[np.bool_]:
     if pruning == "tree":
-        return (parents[links.first] == links.second) | (parents[links.second] == links.first)
+        return _is_spanning(links, parents)
     if pruning == "none" or not len(strengths):
         return np.ones(len(strengths), bool)
     return strengths >= (np.quantile(strengths, 1 - KEPT_BY_CUTOFF) if cutoff is None else cutoff)
+
+
+def downwards(links: Links, parents: Numbers) -> Links:
+    """The tree's links, from parent to child."""
+    spanning = links.of(_is_spanning(links, parents))
+    children = np.where(parents[spanning.first] == spanning.second, spanning.first, spanning.second)
+    return Links(parents[children], children, spanning.users)
 
 
 def numbered(communities: Numbers) -> Numbers:
@@ -100,3 +106,7 @@ def vectors(interactions: csr_array, related: csr_array, kind: str) -> Iterator[
         lengths = rows.sum(axis=1) if kind == "baseline" else np.sqrt(rows.power(2).sum(axis=1))
         rows.data /= np.repeat(lengths, np.diff(rows.indptr))
         yield rows
+
+
+def _is_spanning(links: Links, parents: Numbers) -> NDArray[np.bool_]:
+    return (parents[links.first] == links.second) | (parents[links.second] == links.first)

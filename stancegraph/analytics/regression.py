@@ -147,7 +147,10 @@ def _products(features: csr_array, targets: Floats) -> Floats:
 
 
 def _ridge(moments: _Moments) -> tuple[Floats, Floats]:
-    """The means and the slopes. Generalised cross-validation chooses each target's penalty."""
+    """The means and the slopes. Generalised cross-validation chooses each target's penalty.
+
+    Each fitted parameter counts for 1.1, or with few users it would choose to fit them exactly.
+    """
     means, values, axes, along = moments.centred()
     if not len(values):
         return means, np.zeros((moments.features, along.shape[1]))

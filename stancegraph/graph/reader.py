@@ -29,6 +29,10 @@ def usage(database: Database) -> Usage:
     )
 
 
+def spellings(database: Database, hashtags: Sequence[str]) -> dict[str, str]:
+    return {row["name"]: row["display"] for row in database.run("read/spellings", names=hashtags)}
+
+
 def posts_on_topic(database: Database, users: pl.Series, hashtags: Sequence[str]) -> list[str]:
     """What to hide so that these users are silent."""
     return database.run("read/posts_on_topic", users=users.to_list(), hashtags=list(hashtags))[0][0]

@@ -14,10 +14,10 @@ from scipy.sparse import csr_array
 from stancegraph.analytics import hashtag_tree
 from stancegraph.analytics.hashtag_tree import Links
 from stancegraph.core.trees import USUAL_HASHTAGS, Branch, Tree, TreeSettings
+from stancegraph.cypher.runner import Database
 from stancegraph.errors import InputError, ServerError
 from stancegraph.files import private_folder, replacing
-from stancegraph.graph import hashtag_network, interactions, runs
-from stancegraph.graph.hashtag_network import ROOT
+from stancegraph.graph import hashtag_network, interactions, reader, runs
 from stancegraph.progress import log, step
 from stancegraph.steps import filtering
 from stancegraph.steps.workspace import Workspace
@@ -60,17 +60,14 @@ def grow(workspace: Workspace, settings: TreeSettings | None) -> Grown:
 def _grow(
     workspace: Workspace, run: runs.Run, settings: TreeSettings, last: runs.Run | None
 ) -> None:
+    """If only the weighting or the pruning differs from the `last` run's, its pairs are reused."""
     database = workspace.database()
-    is_projected = last is not None and all(
-        last.settings[name] == run.settings[name] for name in ("top", "hashtags_only")
-    )
-    if last and is_projected:
+    if last and any(last.settings[name] != run.settings[name] for name in ("top", "hashtags_only")):
+        last = None
+    if last:
         with np.load(_file(workspace, last)) as arrays:
-            names, used, pairs = (
-                pl.Series(arrays["names"]),
-                _interactions(arrays),
-                Links(*arrays["pairs"]),
-            )
+            names, used = pl.Series(arrays["names"]), _interactions(arrays)
+            pairs = Links(*arrays["pairs"])
     else:
         with run.timing("read"):
             names, used = _read(workspace, run.basis, settings)
@@ -78,50 +75,23 @@ def _grow(
             pairs = hashtag_network.shared_audiences(database, used)
     with step("Finding the tree and its communities"), run.timing("span"):
         weights = hashtag_tree.weights(pairs, used, settings.weighting)
-        parents = hashtag_network.parents(
-            database, pairs, hashtag_tree.ranks(pairs, weights), len(names)
-        )
+        ranks = hashtag_tree.ranks(pairs, weights)
+        parents = hashtag_network.parents(database, pairs, ranks, len(names))
         kept = hashtag_tree.kept(pairs, weights, parents, settings.pruning, settings.cutoff)
-        groups = hashtag_tree.numbered(
-            hashtag_network.communities(database, pairs.of(kept), weights[kept], len(names))
-        )
-    spanning = pairs.of(hashtag_tree.kept(pairs, weights, parents, "tree", None))
-    children = np.where(parents[spanning.first] == spanning.second, spanning.first, spanning.second)
+        groups = hashtag_network.communities(database, pairs.of(kept), weights[kept], len(names))
+    downwards = hashtag_tree.downwards(pairs, parents)
+    audiences = np.bincount(used.indices, minlength=len(names))
     nodes = pl.DataFrame(
-        {
-            "name": names,
-            "community": groups,
-            "audience": np.bincount(used.indices, minlength=len(names)),
-        }
+        {"name": names, "community": hashtag_tree.numbered(groups), "audience": audiences}
     )
-    shown = {
-        row["name"]: row["display"] for row in database.run("read/spellings", names=names.to_list())
-    }
-    shared = dict(zip(children.tolist(), spanning.users.tolist(), strict=True))
-    branches = [
-        Branch(
-            shown[name],
-            users,
-            None if parent == ROOT else shown[names[parent]],
-            shared.get(number),
-            group,
-        )
-        for number, ((name, group, users), parent) in enumerate(
-            zip(nodes.rows(), parents.tolist(), strict=True)
-        )
-    ]
-    run.scores = {
-        "users": int(np.count_nonzero(np.diff(used.indptr))),
-        "pairs": len(weights),
-        "links": int(kept.sum()),
-    }
+    users = int(np.count_nonzero(np.diff(used.indptr)))
+    run.scores = {"users": users, "pairs": len(weights), "links": int(kept.sum())}
     with step("Writing the tree"), runs.recording(database, run):
-        if not is_projected:
+        if not last:
             hashtag_network.replace_links(database, "CO_USED", names, pairs)
-        hashtag_network.replace_links(
-            database, "PARENT_OF", names, Links(parents[children], children, spanning.users)
-        )
+        hashtag_network.replace_links(database, "PARENT_OF", names, downwards)
         database.run("tree/mark", rows=nodes.to_dicts())
+        branches = msgspec.json.encode(_branches(database, nodes, downwards))
         private_folder(workspace.folder.model)
         with replacing(_file(workspace, run)) as draft:
             np.savez(
@@ -131,10 +101,21 @@ def _grow(
                 starts=used.indptr,
                 pairs=np.array(list(vars(pairs).values())),
                 kept=kept,
-                branches=np.frombuffer(msgspec.json.encode(branches), np.uint8),
+                branches=np.frombuffer(branches, np.uint8),
             )
     for older in set(workspace.folder.model.glob("tree-*")) - {_file(workspace, run)}:
         older.unlink()
+
+
+def _branches(database: Database, nodes: pl.DataFrame, downwards: Links) -> list[Branch]:
+    spellings = reader.spellings(database, nodes["name"].to_list())
+    shown = [spellings[name] for name in nodes["name"]]
+    links = pl.DataFrame(vars(downwards)).rows()
+    above = {child: (shown[parent], shared) for parent, child, shared in links}
+    return [
+        Branch(shown[number], users, *above.get(number, (None, None)), community)
+        for number, (_, community, users) in enumerate(nodes.rows())
+    ]
 
 
 def _read(

@@ -5,7 +5,7 @@ from pathlib import Path
 from stancegraph import __version__
 from stancegraph.core.choices import SPREAD
 from stancegraph.files import write_text
-from stancegraph.graph import results, runs
+from stancegraph.graph import reader, results, runs
 from stancegraph.progress import step
 from stancegraph.steps import filtering, training
 from stancegraph.steps.exporting import check_folder
@@ -30,13 +30,13 @@ def report(workspace: Workspace, output: Path | None) -> Path:
             accounts = {
                 name: count for run in topics for name, count in run.scores["seed_accounts"].items()
             }
-            spellings = database.run("read/spellings", names=list(accounts))
+            spellings = reader.spellings(database, list(accounts))
             facts = page.Facts(
                 collection=dict(database.run("study/counts")[0]),
                 population=filtering.current(workspace),
                 model=training.settings_used(trained),
                 training={**trained.settings, **trained.scores, "seed": trained.seed},
-                seeds={name: (display, accounts[name]) for name, display in spellings},
+                seeds={name: (display, accounts[name]) for name, display in spellings.items()},
                 found={str(run.topic): run.scores for run in topics},
                 calibrated=all(run.settings["method"] == SPREAD for run in topics),
                 fingerprint=fingerprint,

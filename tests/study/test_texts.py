@@ -196,6 +196,7 @@ def test_a_trained_folder_labels_posts_and_can_be_distilled(labelled, made, tiny
         "MATCH (t:Tweet {collected: true}) RETURN avg(toInteger(t.emotion = t.sentiment)) AS same"
     )
     assert same.same[0] > 0.97
+    assert labelled.emotions().means["cross"] == pytest.approx(1 / 8, abs=0.03)
 
 
 def test_the_command_line_prints_each(labelled, tiny):

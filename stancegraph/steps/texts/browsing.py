@@ -7,6 +7,7 @@ import polars as pl
 from stancegraph.core.lots import shuffled
 from stancegraph.core.texts import NO_OPINION
 from stancegraph.errors import InputError
+from stancegraph.graph import reader
 from stancegraph.steps import exporting, filtering
 from stancegraph.steps.seeding import Suggestion
 from stancegraph.steps.texts import subjects
@@ -35,8 +36,7 @@ def top_hashtags(
                 .sort("author", "hashtags", descending=[True, False])
                 .head(count)
             )
-            spellings = workspace.database().run("read/spellings", names=top["hashtags"].to_list())
-            shown = {row["name"]: row["display"] for row in spellings}
+            shown = reader.spellings(workspace.database(), top["hashtags"].to_list())
             found += [
                 Suggestion(
                     subject.topic.name, shown[name], side_of.get(name), accounts, None, None, texts
