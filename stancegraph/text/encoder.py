@@ -69,10 +69,11 @@ def load(name: str, new_labels: Sequence[str] | None = None, seed: int = 0) -> E
         model, loading = transformers.AutoModelForSequenceClassification.from_pretrained(
             name, dtype=torch.float32, trust_remote_code=False, output_loading_info=True, **head
         )
-    except (OSError, ValueError, RuntimeError) as error:
+    except (OSError, ValueError, RuntimeError, ImportError) as error:
+        reason = str(error).strip().partition("\n")[0]
         raise InputError(
             f"Cannot load the model {name}. --model takes a name on the Hugging Face hub, which "
-            f"needs the network once, or a folder.\n{str(error).splitlines()[0]}"
+            f"needs the network once, or a folder.\n{reason}"
         ) from error
     if tokenizer.pad_token_id is None:
         raise InputError(f"{name} is no encoder such as BERT: its tokenizer cannot pad.")
