@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from stancegraph.analytics.measures import proportion
+from stancegraph.analytics.measures import wilson
 from stancegraph.analytics.seeds import SeedColumns
 from stancegraph.core.usage import Usage
 
@@ -22,8 +22,7 @@ class Seed:
     side: str
     accounts: int
     purity: float | None
-    """The part of them that is on its side, by all their evidence. Each counts by that side's part
-    in her uses of seeds, so that a stray post by a busy opponent is no hijacking."""
+    """The part of them that is on its side, by all their evidence."""
     overlap: float | None
     """The part that also used another side's seed."""
     rival: str | None
@@ -65,21 +64,20 @@ def judge(
             if not separates:
                 judged.append(Seed(hashtag, side, len(users), None, overlap, None, "untested"))
                 continue
+            split = probabilities[users].mean(axis=0)
+            rival = int(np.where(np.arange(len(sides)) == number, -1, split).argmax())
+            # A stray post by a busy opponent is no hijacking.
             weights = by_side[users, number] / by_side[users].sum(axis=1)
-            split = np.average(probabilities[users], axis=0, weights=weights)
-            purity, rival = (
-                float(split[number]),
-                int(np.where(np.arange(len(sides)) == number, -1, split).argmax()),
-            )
-            verdict = _verdict(purity, float(split[rival]), len(users))
+            loyalty = float(np.average(probabilities[users, number], weights=weights))
+            purity = float(split[number])
+            verdict = _verdict(purity, loyalty, float(split[rival]), len(users))
             judged.append(Seed(hashtag, side, len(users), purity, overlap, sides[rival], verdict))
     return judged
 
 
-def _verdict(purity: float, rival: float, users: int) -> str:
+def _verdict(purity: float, loyalty: float, rival: float, users: int) -> str:
     if users < FEWEST_ACCOUNTS:
         return "rare"
-    most = proportion(purity * users, users).high or 0
-    if most < CONTRARY and rival > 0.5:
+    if wilson(purity, users)[1] < CONTRARY and rival > 0.5:
         return "contradictory"
-    return "hijacked" if most < PURE else "fine"
+    return "hijacked" if wilson(loyalty, users)[1] < PURE else "fine"

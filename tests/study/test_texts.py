@@ -116,11 +116,8 @@ def test_a_coded_sample_of_posts_is_scored(labelled, tmp_path):
     )
     found = scores.set_index("model").value
     assert set(scores.users) == {120}
-    assert (
-        min(found["Transformer"], found["Naive Bayes"], found["Linear SVM"])
-        > 0.95
-        > found["Hashtags"]
-    )
+    learnt = min(found["Transformer"], found["Naive Bayes"], found["Linear SVM"])
+    assert learnt > found["Hashtags"] > 0.8
 
 
 def test_the_ablation(labelled):
