@@ -233,3 +233,15 @@ def test_mistakes_and_outdated_labels(study, made, tiny, write):
     study.filter(min_posts=2)
     with pytest.raises(StudyError, match="not current"):
         study.text_evaluate()
+
+
+def test_the_default_model_can_read_the_posts_as_well_as_the_examples(
+    study, made, write, monkeypatch
+):
+    def refuse(name, *_):
+        raise InputError(name)
+
+    monkeypatch.setattr(classifier.encoder, "load", refuse)
+    study.load(write("username,text\nada,el tranvía no es para los que viven en las afueras\n"))
+    with pytest.raises(InputError, match="multilingual"):
+        study.text_affect("sentiment", moods(made), device="cpu")

@@ -1,6 +1,6 @@
 """Label every post's sentiment or emotion, with a given model or after training one."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import polars as pl
@@ -73,9 +73,9 @@ def _label(
     )
     if rows.is_empty():
         raise InputError("The study has no post with text.")
-    lesson = None
+    lesson, language = None, cleaning.language_of(rows["text"])
     if examples is None:
-        base = settings.model or defaults.trained(affect, cleaning.language_of(rows["text"]))
+        base = settings.model or defaults.trained(affect, language)
         classifier = Classifier(
             workspace.folder, runs.fingerprint(storing.model_identity(base)), base, device
         )
@@ -83,6 +83,9 @@ def _label(
     else:
         texts, labels = _split(examples, seed)
         counts = np.bincount(texts["label"].to_numpy(), minlength=len(labels))
+        # The model has to read the posts as well as the examples.
+        shared = language if language == cleaning.language_of(texts["text"]) else None
+        settings = replace(settings, model=settings.model or defaults.encoder(shared, device.type))
         with run.timing("train"):
             lesson = lessons.teach(workspace.folder, texts, labels, counts, settings, seed, device)
         classifier = lesson.classifier
