@@ -12,6 +12,7 @@ from stancegraph.commands import (
     analysis,
     care,
     explaining,
+    exports,
     judging,
     options,
     results,
@@ -39,8 +40,8 @@ SECTIONS = {
         judging.evaluate,
     ],
     "Going further": [texts.text, texts.cross_topic, trees.tree, trees.emotions, judging.similar],
-    "Getting results out": [results.report, results.export, results.query],
-    "Looking after a study": [care.db, care.doctor],
+    "Getting results out": [results.report, exports.export, results.query],
+    "Looking after a study": [care.db, care.forget, care.doctor],
 }
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from stancegraph.errors import InputError
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -29,3 +31,16 @@ def private_folder(path: Path) -> Path:
     if not (path / ".gitignore").exists():
         (path / ".gitignore").write_text("*\n")
     return path
+
+
+def check_folder(path: Path) -> None:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file to write.")
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent} to write {path.name} in.")
+
+
+def check_ending(path: Path, *endings: str) -> None:
+    if path.suffix.lower() not in endings:
+        raise InputError(f"Cannot tell the format of {path}. End it in {', '.join(endings)}.")
+    check_folder(path)

@@ -13,12 +13,16 @@ from typing import TYPE_CHECKING, Any, Self
 from stancegraph.core.choices import SPREAD
 from stancegraph.core.texts import TextSettings
 from stancegraph.core.trees import Tree, TreeSettings
+from stancegraph.cypher import library
+from stancegraph.errors import require_extra
 from stancegraph.gnn.settings import TrainingSettings
-from stancegraph.steps import querying, serving
+from stancegraph.steps import named_queries, querying, serving
 from stancegraph.steps.workspace import Workspace
 
 if TYPE_CHECKING:
     import pandas as pd
+    from py2neo.ogm import Repository
+    from torch_geometric.data import HeteroData
 
     from stancegraph.core.evaluation import Evaluation
     from stancegraph.core.filters import Population
@@ -30,7 +34,9 @@ if TYPE_CHECKING:
     from stancegraph.steps.crossing import Crossing
     from stancegraph.steps.doctor import Check
     from stancegraph.steps.explaining import Explanation
+    from stancegraph.steps.exports.networks import Network
     from stancegraph.steps.feeling import Emotions
+    from stancegraph.steps.forgetting import Forgetting
     from stancegraph.steps.inspection import Inspection
     from stancegraph.steps.interests import Vectors
     from stancegraph.steps.loading import Loaded
@@ -160,10 +166,10 @@ class Study:
         sheets = list(coded) if isinstance(coded, list | tuple) else [coded]
         division = sharing.divide(self._workspace, topic, by, sheets, compare)
         if output is not None:
-            from stancegraph.steps import exporting
+            from stancegraph.steps.exports import summaries, writing
 
-            exporting.check_destination(Path(output))
-            exporting.write_shares(division, Path(output))
+            writing.check_destination(Path(output))
+            summaries.write_shares(division, Path(output))
         return division
 
     def sample(
@@ -203,13 +209,13 @@ class Study:
         examples: int = 2,
     ) -> list[Suggestion]:
         """More hashtags for these seeds' sides or the study's. With none, the main divides."""
-        from stancegraph.steps import exporting, seeding
+        from stancegraph.steps import seeding
+        from stancegraph.steps.exports import summaries, writing
 
-        if output is not None:
-            exporting.check_new_destination(Path(output))
+        writing.check_new_destination(_path(output))
         found = seeding.suggest(self._workspace, _topics(seeds), topic, count, examples, divides)
         if output is not None:
-            exporting.write_suggestions(found, Path(output))
+            summaries.write_suggestions(found, Path(output))
         return found
 
     def check_seeds(self, seeds: Seeds | None = None, *, topic: str | None = None) -> list[Review]:
@@ -235,9 +241,10 @@ class Study:
         device: str = "auto",
     ) -> Evaluation:
         """Score the study's method beside others, on hidden posts or on the labels in `truth`."""
-        from stancegraph.steps import evaluating, exporting
+        from stancegraph.steps import evaluating
+        from stancegraph.steps.exports import summaries
 
-        write = exporting.evaluation_writer(output)
+        write = summaries.evaluation_writer(output)
         request = evaluating.Request(full, folds, truth, seed, device)
         return write(evaluating.evaluate(self._workspace, request))
 
@@ -251,14 +258,13 @@ class Study:
         examples: int = 20,
     ) -> list[Suggestion]:
         """The top hashtags of the posts that have these keywords, with sample posts."""
-        from stancegraph.steps import exporting
+        from stancegraph.steps.exports import summaries, writing
         from stancegraph.steps.texts import browsing
 
-        if output is not None:
-            exporting.check_new_destination(Path(output))
+        writing.check_new_destination(_path(output))
         found = browsing.top_hashtags(self._workspace, keywords, topic, count, examples)
         if output is not None:
-            exporting.write_suggestions(found, Path(output))
+            summaries.write_suggestions(found, Path(output))
         return found
 
     def text_stance(
@@ -288,10 +294,10 @@ class Study:
         device: str = "auto",
     ) -> Evaluation:
         """Score the stance model beside the baselines, on held-out posts or on those in `gold`."""
-        from stancegraph.steps import exporting
+        from stancegraph.steps.exports import summaries
         from stancegraph.steps.texts import judging
 
-        write = exporting.evaluation_writer(output)
+        write = summaries.evaluation_writer(output)
         return write(judging.evaluate(self._workspace, topic, gold, ablation, device))
 
     def text_affect(
@@ -312,9 +318,10 @@ class Study:
         self, output: str | Path | None = None, *, target: str | None = None, seed: int = 0
     ) -> Crossing:
         """How the stances from `text_stance` go together, and each predicted from the others."""
-        from stancegraph.steps import crossing, exporting
+        from stancegraph.steps import crossing
+        from stancegraph.steps.exports import summaries
 
-        write = exporting.evaluation_writer(output)
+        write = summaries.evaluation_writer(output)
         found = crossing.cross(self._workspace, target, seed)
         write(found.evaluation())
         return found
@@ -340,13 +347,13 @@ class Study:
 
         The emotions are those from `text_affect`, or the posts' own `columns`.
         """
-        from stancegraph.steps import exporting, feeling
+        from stancegraph.steps import feeling
+        from stancegraph.steps.exports import summaries, writing
 
-        if output is not None:
-            exporting.check_destination(Path(output))
+        writing.check_destination(_path(output))
         found = feeling.regress(self._workspace, _names(columns), _names(targets), min_posts, seed)
         if output is not None:
-            exporting.write_regressions(found.regressions, Path(output))
+            summaries.write_regressions(found.regressions, Path(output))
         return found
 
     def export_vectors(
@@ -357,29 +364,100 @@ class Study:
 
         return interests.vectors(self._workspace, kind, _path(output))
 
-    def report(self, output: str | Path | None = None) -> Path:
-        """Write the report, by default to `report.html` in the study."""
+    def report(
+        self,
+        output: str | Path | None = None,
+        *,
+        figures: str | Path | None = None,
+        themes: Labels | None = None,
+    ) -> Path:
+        """Write the report, by default to `report.html` in the study.
+
+        `figures` is a folder for each figure's files. `themes` is a table of hashtags by theme.
+        """
         from stancegraph.steps import reporting
 
-        return reporting.report(self._workspace, _path(output))
+        return reporting.report(self._workspace, _path(output), _path(figures), themes)
 
-    def export_users(self, output: str | Path | None = None) -> pd.DataFrame:
+    def export_users(
+        self, output: str | Path | None = None, *, pseudonymise: bool = False
+    ) -> pd.DataFrame:
         """A row per author and topic, also written to `output` if that is given."""
-        from stancegraph.steps import exporting
+        from stancegraph.steps.exports import tables
 
-        if output is not None:
-            exporting.check_destination(Path(output))
-        table, calibrated = exporting.users(self._workspace)
-        if output is not None:
-            exporting.write(table, Path(output))
-        users = table.to_pandas()
-        users.attrs["calibrated"] = calibrated
+        users = tables.export(self._workspace, _path(output), tables.users, pseudonymise)
+        users.attrs["calibrated"] = tables.are_calibrated(self._workspace)
         return users
+
+    def export_posts(
+        self, output: str | Path | None = None, *, pseudonymise: bool = False
+    ) -> pd.DataFrame:
+        """A row per collected post, with the labels that the text models gave it."""
+        from stancegraph.steps.exports import tables
+
+        return tables.export(self._workspace, _path(output), tables.of_posts, pseudonymise)
+
+    def export_hashtags(self, output: str | Path | None = None) -> pd.DataFrame:
+        """A row per hashtag, with its use, its place in the tree and how its authors divide."""
+        from stancegraph.steps.exports import tables
+
+        return tables.export(self._workspace, _path(output), tables.hashtags)
+
+    def export_embeddings(
+        self, output: str | Path | None = None, *, of: str = "users", pseudonymise: bool = False
+    ) -> pd.DataFrame:
+        """A row for each of the `users` or `hashtags`, and a column per dimension."""
+        from stancegraph.steps.exports import tables
+
+        return tables.export(self._workspace, _path(output), tables.embeddings, of, pseudonymise)
+
+    def export_network(
+        self,
+        output: str | Path | None = None,
+        *,
+        kind: str = "retweets",
+        pseudonymise: bool = False,
+    ) -> Network:
+        """Its `nodes` and `edges` as data frames, and `to_networkx()`."""
+        from stancegraph.steps.exports import networks
+
+        return networks.export(self._workspace, _path(output), kind, pseudonymise)
+
+    def export_replication(self, output: str | Path) -> Path:
+        """A zip archive of post ids, seeds, settings, aggregate tables and commands."""
+        from stancegraph.steps.exports import replication
+
+        return replication.write(self._workspace, Path(output))
+
+    def export_bloom(self, output: str | Path, *, topic: str | None = None) -> Path:
+        """A Bloom perspective for one topic."""
+        from stancegraph.steps.exports import bloom
+
+        return bloom.write(self._workspace, topic, Path(output))
+
+    def export_style(self, output: str | Path, *, topic: str | None = None) -> Path:
+        """A style sheet with which Browser colours users by their stance on one topic."""
+        from stancegraph.steps.exports import looks
+
+        return looks.write_style(self._workspace, topic, Path(output))
+
+    def to_pyg(self) -> HeteroData:
+        """Users and hashtags with their embeddings, stances and links, for PyTorch Geometric."""
+        from stancegraph.steps.exports import geometric
+
+        return geometric.hetero_data(self._workspace)
+
+    def to_py2neo(self) -> Repository:
+        """For the object models in `stancegraph.graph.objects`."""
+        require_extra("py2neo")
+        from stancegraph.graph import objects
+
+        return objects.repository(self._workspace.database().address)
 
     def query(
         self, cypher: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False
     ) -> pd.DataFrame:
-        """Run Cypher, read-only unless `write` is set."""
+        """Run Cypher or a named query, read-only unless `write` is set."""
         import pandas as pd
 
         result = self.query_rows(cypher, parameters, write=write)
@@ -397,6 +475,35 @@ class Study:
     ) -> querying.Rows:
         """As `query`, but with the rows as plain dictionaries."""
         return querying.query(self._workspace, cypher, parameters or {}, write)
+
+    @staticmethod
+    def named_queries() -> list[library.NamedQuery]:
+        """Those that `query` takes in place of Cypher."""
+        return list(library.queries().values())
+
+    def query_text(self, name: str, parameters: Mapping[str, Any] | None = None) -> str:
+        """A named query with its parameters, to paste into Browser."""
+        prepared = named_queries.prepare(self._workspace, name, parameters or {})
+        return named_queries.for_browser(*prepared)
+
+    def forget(self, users: str | int | Sequence[str | int]) -> Forgetting:
+        """Remove accounts and their posts for good, and keep them out of later loads."""
+        from stancegraph.steps import forgetting
+
+        listed = [users] if isinstance(users, str | int) else users
+        return forgetting.forget(self._workspace, [str(user) for user in listed])
+
+    def db_dump(self, output: str | Path) -> Path:
+        """Write the graph as a file that Neo4j Desktop, Aura and `db_restore` load."""
+        from stancegraph.steps import dumping
+
+        return dumping.dump(self._workspace, Path(output))
+
+    def db_restore(self, dump: str | Path) -> dict[str, int]:
+        """Fill a new study from a dump, and count what it holds."""
+        from stancegraph.steps import dumping
+
+        return dumping.restore(self._workspace, Path(dump))
 
     def db_start(self) -> serving.ServerStatus:
         """Start the server, and leave it up until `db_stop`, even after Python exits."""

@@ -1,5 +1,6 @@
 import logging
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -56,6 +57,17 @@ def study(empty_server, tmp_path):
 def town(tmp_path_factory):
     """The files of a small generated collection."""
     return generate(users=200, posts=3000, hashtags=150).write(tmp_path_factory.mktemp("town"))
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    if not (program := shutil.which("chromium") or shutil.which("google-chrome")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=quiet)
 
 
 @pytest.fixture

@@ -53,10 +53,14 @@ def side_scores(
     affinities: NDArray[np.float64], sides: list[NDArray[np.bool_]]
 ) -> NDArray[np.float64]:
     """Scale each user's affinities for the topic's hashtags to 0..1, and average them by side."""
+    values = scaled(affinities)
+    return np.column_stack([values[:, side].mean(axis=1) for side in sides])
+
+
+def scaled(affinities: NDArray[np.floating]) -> NDArray[np.floating]:
     above_least = affinities - affinities.min(axis=1, keepdims=True)
     span = above_least.max(axis=1, keepdims=True)
-    scaled = np.divide(above_least, span, out=np.zeros_like(affinities), where=span > 0)
-    return np.column_stack([scaled[:, side].mean(axis=1) for side in sides])
+    return np.divide(above_least, span, out=np.zeros_like(affinities), where=span > 0)
 
 
 def evidence(counts: csr_array, seeds: SeedColumns) -> NDArray[np.int64]:

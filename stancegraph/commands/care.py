@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from stancegraph.commands import options
-from stancegraph.commands.output import line, show, table
+from stancegraph.commands.output import line, paragraph, show, show_file, table
 
 if TYPE_CHECKING:
     from stancegraph.steps.doctor import Check
+    from stancegraph.steps.forgetting import Forgetting
     from stancegraph.steps.serving import ServerStatus
 
 
 @click.group()
 def db() -> None:
-    """Start, stop or look at the study's Neo4j."""
+    """Start, stop, dump or restore the study's Neo4j."""
 
 
 @db.command()
@@ -39,6 +41,38 @@ def stop() -> None:
 def status() -> None:
     """Say whether the server is up, and how to reach it."""
     show(options.study().db_status(), _print_status)
+
+
+@db.command()
+@options.output("A .dump file.", required=True)
+@options.shared
+def dump(output: Path) -> None:
+    """Write the graph as one file, for Neo4j Desktop, Aura or `db restore`."""
+    show_file(options.study().db_dump(output))
+
+
+@db.command()
+@click.argument("file", type=options.PATH)
+@options.shared
+def restore(file: Path) -> None:
+    """Fill a new study from a dump."""
+    counts = options.study().db_restore(file)
+    said = (
+        f"Restored {counts['posts']:,} posts by {counts['authors']:,} authors, with their results. "
+        "A dump has no weights, so `explain` and new seeds need `stancegraph train` first."
+    )
+    show(counts, lambda _: paragraph(said))
+
+
+@click.command()
+@click.argument("users", metavar="USER...", nargs=-1, required=True)
+@options.shared
+def forget(users: tuple[str, ...]) -> None:
+    """Remove accounts and their posts for good. USER is a handle or an id.
+
+    This deletes the study's models and outdates its results. Later loads leave the accounts out.
+    """
+    show(options.study().forget(users), _print_forgetting)
 
 
 @click.command()
@@ -69,6 +103,20 @@ def _print_status(server: ServerStatus) -> None:
                 ("To stop it", options.command_line("db", "stop")),
             ]
         )
+
+
+def _print_forgetting(done: Forgetting) -> None:
+    if done.accounts:
+        paragraph(
+            f"Accounts removed: {done.accounts:,}. Their posts and the retweets of those: "
+            f"{done.posts:,}. The results are outdated: `run`, or `train` and `stance`, renews "
+            "them."
+        )
+    else:
+        line("They are forgotten already.")
+    line()
+    line("What this cannot reach", bold=True)
+    table([[place] for place in done.out_of_reach])
 
 
 def _print_checks(checks: list[Check]) -> None:

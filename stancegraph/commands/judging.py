@@ -35,9 +35,7 @@ def evaluate(**choices: Any) -> None:
 
 
 @click.command()
-@click.option(
-    "--via", type=click.Choice(PATHS), default=PATHS[0], show_default=True, help="The path."
-)
+@options.choice("--via", PATHS, "The path.")
 @options.device
 @options.shared
 def similar(via: str, device: str) -> None:

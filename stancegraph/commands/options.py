@@ -4,7 +4,7 @@ import logging
 import os
 import shlex
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -128,6 +128,13 @@ classifying = together(
 def output(explanation: str, required: bool = False) -> Callable[[Function], Function]:
     return click.option(
         "-o", "--output", required=required, type=PATH, metavar="FILE", help=explanation
+    )
+
+
+def choice(name: str, choices: Sequence[str], explanation: str) -> Callable[[Function], Function]:
+    """The first is the default."""
+    return click.option(
+        name, type=click.Choice(choices), default=choices[0], show_default=True, help=explanation
     )
 
 

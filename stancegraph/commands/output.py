@@ -1,6 +1,7 @@
 """Print a result to stdout, for a person or as JSON."""
 
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
@@ -19,6 +20,10 @@ def show(result: Result, for_people: Callable[[Result], None]) -> None:
         click.echo(msgspec.json.format(msgspec.json.encode(result, enc_hook=str)).decode())
     else:
         for_people(result)
+
+
+def show_file(path: Path) -> None:
+    show({"file": path}, lambda _: line(f"Wrote {path}."))
 
 
 def line(text: str = "", bold: bool = False, dim: bool = False) -> None:

@@ -54,13 +54,7 @@ def shares(**choices: Any) -> None:
 @options.output("A new .xlsx or .csv file.", required=True)
 @click.option("-n", "--size", default=200, show_default=True, help="Rows for each topic.")
 @options.topic
-@click.option(
-    "--group",
-    type=click.Choice(GROUPS),
-    default=GROUPS[0],
-    show_default=True,
-    help="Whom to draw from.",
-)
+@options.choice("--group", GROUPS, "Whom to draw from.")
 @click.option("--posts", is_flag=True, help="Draw a topic's posts instead, for `text evaluate`.")
 @options.keywords
 @options.seed

@@ -12,7 +12,7 @@ from stancegraph.commands.output import line, paragraph, show, table
 from stancegraph.core.texts import AFFECTS, TextSettings
 
 if TYPE_CHECKING:
-    from stancegraph.core.texts import Homophily, Labelling
+    from stancegraph.core.texts import Labelling
     from stancegraph.steps.crossing import Crossing
     from stancegraph.steps.seeding import Suggestion
 
@@ -154,17 +154,7 @@ def _print_labelling(found: Labelling) -> None:
             f"transformer on {found.agreement:.1%}."
         )
     if found.retweets:
-        paragraph(_homophily(found.retweets))
-
-
-def _homophily(found: Homophily) -> str:
-    said = (
-        f"Retweets link {found.within:,} pairs of accounts within a stance and {found.between:,} "
-        "between"
-    )
-    if found.ratio is None or found.by_chance is None:
-        return f"{said}."
-    return f"{said}: a ratio of {found.ratio:.2f}, where chance gives {found.by_chance:.2f}."
+        paragraph(found.retweets.in_words())
 
 
 def _print_crossing(found: Crossing) -> None:

@@ -27,20 +27,8 @@ SHOWN_COMMUNITIES, SHOWN_MEMBERS = 12, 7
     help="The N most used hashtags.  [default: those above the mean]",
 )
 @click.option("--hashtags-only", is_flag=True, help="Ignore the same words without #.")
-@click.option(
-    "--weighting",
-    type=click.Choice(WEIGHTINGS),
-    default=TreeSettings.weighting,
-    show_default=True,
-    help="users is the paper's, and hangs most hashtags on hubs.",
-)
-@click.option(
-    "--pruning",
-    type=click.Choice(PRUNINGS),
-    default=TreeSettings.pruning,
-    show_default=True,
-    help="The links for communities and vectors.",
-)
+@options.choice("--weighting", WEIGHTINGS, "users is the paper's, and hangs most hashtags on hubs.")
+@options.choice("--pruning", PRUNINGS, "The links for communities and vectors.")
 @click.option("--cutoff", type=float, metavar="WEIGHT", help="[default: keeps a twentieth]")
 @click.option("--show", "shown", default=40, show_default=True, help="How many hashtags to print.")
 @options.output("A .gexf file for Gephi, or a table.")

@@ -1,6 +1,7 @@
 """How well models do."""
 
 from dataclasses import dataclass
+from typing import Any
 
 MAJORITY = "Majority side"
 SPREAD_MODEL = "Spread"
@@ -29,3 +30,8 @@ class Evaluation:
     folds: int
     scores: list[Score]
     notes: list[str]
+
+    @staticmethod
+    def of_record(record: dict[str, Any]) -> "Evaluation":
+        scores = [Score(**score) for score in record["scores"]]
+        return Evaluation(record.get("model", ""), record.get("folds", 0), scores, record["notes"])

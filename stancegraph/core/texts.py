@@ -37,6 +37,15 @@ class Homophily:
     by_chance: float | None
     """The ratio if each retweeted as many, and was retweeted by as many, regardless of side."""
 
+    def in_words(self) -> str:
+        said = (
+            f"Retweets link {self.within:,} pairs of accounts within a stance and {self.between:,} "
+            "between"
+        )
+        if self.ratio is None or self.by_chance is None:
+            return f"{said}."
+        return f"{said}: a ratio of {self.ratio:.2f}, where chance gives {self.by_chance:.2f}."
+
 
 @dataclass(frozen=True)
 class Labelling:

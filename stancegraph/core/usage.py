@@ -26,6 +26,10 @@ class Usage:
         """How many used each hashtag."""
         return np.bincount(self.counts.indices, minlength=len(self.hashtags))
 
+    def of_authors(self) -> "Usage":
+        is_author = self.users["author"].to_numpy()
+        return Usage(self.users.filter("author"), self.hashtags, self.counts[is_author])
+
     def digest(self) -> str:
         """A fingerprint of the names and the counts."""
         digest = xxhash.xxh3_128("\n".join([*self.users["key"], *self.hashtags]).encode())

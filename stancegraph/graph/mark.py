@@ -61,6 +61,15 @@ def claim(database: Database, study_id: str) -> None:
         update(database, indexed=True)
 
 
+def adopt(database: Database, study_id: str, source: str) -> None:
+    """Make another study's database this one's."""
+    found = database.run("study/mark")
+    if len(found) > 1 or not {"id", "schema"} <= set(found[0]["mark"] or ()):
+        raise StudyError(f"{source} holds a graph that is not a study's.")
+    claim(database, found[0]["mark"]["id"])
+    update(database, id=study_id)
+
+
 def read(database: Database) -> Mark:
     stored = database.run("study/mark")[0]["mark"]
     return Mark(**{item.name: stored[item.name] for item in fields(Mark) if item.name in stored})

@@ -36,10 +36,18 @@ def read(
 
 
 def by_authors(
-    database: Database, title: str, fetch: Callable[[list[str]], pl.DataFrame]
+    database: Database,
+    title: str,
+    fetch: Callable[[list[str]], pl.DataFrame],
+    everyone: bool = False,
 ) -> pl.DataFrame:
-    """What `fetch` makes of the authors' keys, in order, a bounded number of posts at a time."""
-    authors = frame(database.run("texts/authors"), {"key": pl.String, "posts": pl.Int64})
+    """What `fetch` makes of the authors' keys, in order, a bounded number of posts at a time.
+
+    With `everyone`, also of those whom the filters leave out.
+    """
+    authors = frame(
+        database.run("texts/authors", everyone=everyone), {"key": pl.String, "posts": pl.Int64}
+    )
     number = pl.col("posts").cum_sum() // BATCH_POSTS
     batches = authors.group_by(number, maintain_order=True).agg("key")["key"].to_list() or [[]]
     with step(title) as report, ThreadPoolExecutor(2) as pool:

@@ -43,7 +43,7 @@ def names(sides_by_topic: Mapping[str, Sequence[str]]) -> dict[str, TopicPropert
     owners: dict[str, str] = {}
 
     def name(owner: str, *parts: str) -> str:
-        words = [_word(part) for part in parts]
+        words = [word(part) for part in parts]
         if not all(words):
             raise InputError(f"The name of {owner} needs a letter or a digit.")
         joined = "_".join(words)
@@ -75,9 +75,14 @@ def of_topic(topic: Topic) -> TopicProperties:
     return names({topic.name: list(topic.sides)})[topic.name]
 
 
+def labels(topic: Topic) -> dict[str, str]:
+    """The label of users with each stance. Browser and Bloom choose colours by label."""
+    return {side: f"Stance_{word(topic.name)}_{word(side)}" for side in (*topic.sides, UNDECIDED)}
+
+
 def of_texts(topic: Topic) -> tuple[LabelProperties, LabelProperties]:
     """On posts, and on users."""
-    if NO_OPINION in (_word(side).casefold() for side in topic.sides):
+    if NO_OPINION in (word(side).casefold() for side in topic.sides):
         raise InputError(f"A side cannot be named {NO_OPINION!r}, which marks posts with no side.")
     named = names({topic.name: [*topic.sides, NO_OPINION]})[topic.name]
     of_users = {side: f"text_{named.probabilities[side]}" for side in topic.sides}
@@ -87,13 +92,13 @@ def of_texts(topic: Topic) -> tuple[LabelProperties, LabelProperties]:
 
 
 def of_affect(affect: str, labels: Sequence[str]) -> LabelProperties:
-    named = {label: f"{affect}_{_word(label)}" for label in labels}
+    named = {label: f"{affect}_{word(label)}" for label in labels}
     if len(set(named.values())) < len(labels):
         raise InputError(f"The labels {', '.join(labels)} differ too little to be stored apart.")
     return LabelProperties(affect, named)
 
 
-def _word(text: str) -> str:
+def word(text: str) -> str:
     letters = (
         letter if f"a{letter}".isidentifier() else "_"
         for letter in unicodedata.normalize("NFC", text)

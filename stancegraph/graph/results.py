@@ -32,6 +32,17 @@ def replace_on_authors(
     replace(database, set(old_names) - set(authors.columns), authors)
 
 
+def relabel(database: Database, old_labels: Iterable[str], topic: Topic | None) -> None:
+    """Label the authors by their stored stance on the topic, and nobody else."""
+    labels = properties.labels(topic) if topic else {}
+    database.run(
+        "results/relabel",
+        old=sorted({*old_labels, *labels.values()}),
+        stance=properties.of_topic(topic).stance if topic else "",
+        labels=labels,
+    )
+
+
 def stance_rows(keys: pl.Series, stances: Stances) -> pl.DataFrame:
     named = properties.of_topic(stances.topic)
     return pl.DataFrame(

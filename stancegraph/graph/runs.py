@@ -13,12 +13,24 @@ from typing import Any
 import xxhash
 
 from stancegraph import __version__
-from stancegraph.cypher.runner import Database
+from stancegraph.cypher.runner import Database, Transaction
 from stancegraph.errors import InputError, StudyError
 from stancegraph.graph import mark
 
 LIBRARIES = ("torch", "numpy", "polars")
 LABELLINGS = ("text stance", "text affect")
+ANALYSES = {
+    "evaluate": "evaluate",
+    "similar": "similar",
+    "text stance": "text stance",
+    "text affect": "text {name}",
+    "text evaluate": "text evaluate",
+    "cross-topic": "cross-topic",
+    "tree": "tree",
+    "emotions": "emotions",
+    "regress": "emotions",
+}
+"""Kinds of run, with the command that makes each."""
 AS_JSON = ("settings", "versions", "timings", "scores")
 
 
@@ -26,7 +38,7 @@ AS_JSON = ("settings", "versions", "timings", "scores")
 class Run:
     kind: str
     """load, filter, similar, train, stance, drop, evaluate, sample, cross-topic, a labelling,
-    tree, emotions or regress."""
+    text evaluate, tree, emotions, regress, themes or forget."""
     fingerprint: str
     """Of everything that decides the result."""
     settings: dict[str, Any]
@@ -44,6 +56,11 @@ class Run:
     def identity(self) -> str:
         return f"{self.number}-{self.fingerprint}"
 
+    @property
+    def command(self) -> str:
+        """Of an analysis."""
+        return ANALYSES[self.kind].format(name=self.settings.get("name"))
+
     @contextmanager
     def timing(self, name: str) -> Iterator[None]:
         started = time.perf_counter()
@@ -58,17 +75,38 @@ def fingerprint(*inputs: Any) -> str:
 @contextmanager
 def recording(database: Database, run: Run) -> Iterator[None]:
     """Wrap a write. The run is marked complete only after the block has succeeded."""
+    begin(database, run)
+    with run.timing("write"):
+        yield
+    complete(database, run)
+
+
+def note(database: Database, run: Run) -> None:
+    """Record a run that has nothing else to write."""
+    run.complete = True
+    begin(database, run)
+
+
+def begin(database: Database, run: Run) -> None:
     run.versions = {
         "stancegraph": __version__,
         "python": platform.python_version(),
         "neo4j": database.run("study/server")[0]["version"],
         **{name: version(name) for name in LIBRARIES},
     }
-    run.number = database.run("runs/begin", run=_properties(run))[0]["number"]
-    with run.timing("write"):
-        yield
+    run.number = database.run("runs/begin", run=_properties(run), complete=run.complete)[0][
+        "number"
+    ]
+
+
+def complete(database: Database, run: Run) -> None:
     database.run("runs/complete", number=run.number, run=_properties(run))
     run.complete = True
+
+
+def amend(transaction: Transaction, number: int, **changes: dict[str, Any]) -> None:
+    texts = {name: json.dumps(value, ensure_ascii=False) for name, value in changes.items()}
+    transaction.run("runs/amend", number=number, changes=texts)
 
 
 def _properties(run: Run) -> dict[str, Any]:
@@ -122,6 +160,8 @@ class History:
                 f"{shlex.join(unfinished)}` and the same options, or accept what it got to with "
                 "`stancegraph load --keep-partial`."
             )
+        if any(not run.complete for run in self.of_kind("forget")[-1:]):
+            raise StudyError("`stancegraph forget` was interrupted. Run it again to finish it.")
         if not self.revision:
             raise StudyError("The study has no posts yet. Run `stancegraph load FILE` first.")
 
@@ -182,13 +222,34 @@ class History:
         """The current run of this topic, or of each."""
         return on_topic(list(self.stances().values()), topic)
 
+    def stance_on(self, topic: str | None) -> Run:
+        """The current run of this topic, or of the only one."""
+        first, *others = self.stances_on(topic)
+        if others:
+            raise InputError(f"Say which topic. There are {', '.join(self.topics())}.")
+        return first
+
     def labellings(self, kind: str) -> dict[str, Run]:
         """The latest run under each name, current or not."""
         return dict(sorted({run.settings["name"]: run for run in self.of_kind(kind)}.items()))
 
     def is_current(self, run: Run) -> bool:
-        """Of a run that depends on the population alone."""
-        return run.complete and run.basis == self.population
+        """Of a run that depends on the population, and on any runs that it lists under `from`."""
+        sources = set(run.settings.get("from", ()))
+        are_latest = not sources or sources <= {one.identity for one in self.latest()}
+        return run.complete and run.basis == self.population and are_latest
+
+    def latest(self) -> list[Run]:
+        """The runs that no later one has taken the place of, oldest first."""
+        by_subject = {
+            (run.kind, run.topic, run.settings.get("name"), run.settings.get("truth")): run
+            for run in self.runs
+        }
+        return sorted(by_subject.values(), key=lambda run: run.number)
+
+    def analyses(self) -> list[Run]:
+        """The latest of each analysis beyond the main job, current or not."""
+        return [run for run in self.latest() if run.kind in ANALYSES]
 
     def text_stances(self, topic: str | None) -> list[Run]:
         """The run of this topic, or of each, provided that it is current."""

@@ -45,7 +45,7 @@ def read(seeds: Seeds) -> list[Topic]:
         "line",
         side=one_spelling(_name("side"), within=_name("topic").str.to_lowercase()),
         topic=one_spelling(_name("topic").fill_null(DEFAULT_TOPIC)),
-        seeds=_hashtags(),
+        seeds=typed_hashtags(),
         account=_account(),
     )
     listed: dict[str, dict[str, str | None]] = defaultdict(dict)
@@ -76,7 +76,7 @@ def read(seeds: Seeds) -> list[Topic]:
     return [_topic(name, listed[name], where) for name in sorted(listed)]
 
 
-def _hashtags() -> pl.Expr:
+def typed_hashtags() -> pl.Expr:
     """Each with its `#`. A handle among them keeps its `@`."""
     pieces = pl.col("hashtag").str.replace_all(r"[,;|#\uff03\p{Cc}]", "\n").str.split("\n")
     piece = pl.element().str.strip_chars().replace("", None)

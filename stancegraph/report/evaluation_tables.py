@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from stancegraph.core.evaluation import Evaluation, Score
+from stancegraph.report.blocks import Table
 
 TITLES = {
     "stance": "Active users made silent on {topic}",
@@ -26,13 +26,6 @@ LATEX_NAMES = {
     ">": "greater",
     "|": "bar",
 }
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    header: list[str]
-    rows: list[list[str]]
 
 
 def tables(evaluation: Evaluation) -> Iterator[Table]:

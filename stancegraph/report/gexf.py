@@ -6,7 +6,7 @@ from pathlib import Path
 import networkx as nx
 
 from stancegraph.core.trees import Tree
-from stancegraph.report.colours import colour
+from stancegraph.report.colours import colour, for_gephi
 
 LARGEST, SMALLEST = 60, 4
 
@@ -20,9 +20,8 @@ def write(
     """A link is two branches' numbers and their users. `more` has each branch's attributes."""
     graph, most = nx.Graph(), tree.branches[0].users
     for number, (branch, attributes) in enumerate(zip(tree.branches, more, strict=True)):
-        shade = dict(zip("rgb", bytes.fromhex(colour(branch.community - 1)[1:]), strict=True))
         size = SMALLEST + (LARGEST - SMALLEST) * (branch.users / most) ** 0.5
-        looks = {"size": size, "color": shade | {"a": 1.0}}
+        looks = {"size": size, "color": for_gephi(colour(branch.community - 1))}
         graph.add_node(
             number,
             label=f"#{branch.hashtag}",

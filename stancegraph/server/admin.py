@@ -1,4 +1,4 @@
-"""Neo4j's offline tools: the first password and the bulk importer."""
+"""Neo4j's offline tools: the first password, the bulk importer and dumps."""
 
 import shutil
 import tempfile
@@ -12,6 +12,7 @@ from stancegraph.server import java, keeper
 from stancegraph.server.leases import Leases
 
 ADMIN_TOOL = "org.neo4j.cli.AdminTool"
+DUMP = "neo4j.dump"
 LARGE_IMPORT_BYTES = 300 << 20
 """From here on, it pays to compile the importer's code only once, and well."""
 
@@ -53,6 +54,23 @@ def bulk_import(scratch: Path, inputs: list[str]) -> Path:
     launch = java.launch("import", ADMIN_TOOL, *flags)
     _run(launch, ["database", "import", "full", *options, *inputs, "--", "neo4j"], scratch)
     return homes.database_folder(scratch)
+
+
+def dump(home: Path, scratch: Path) -> Path:
+    """Of a stopped server's database, into a scratch home."""
+    with (scratch / "conf" / "neo4j.conf").open("a") as settings:
+        settings.write(f"server.directories.data={homes.escaped((home / 'data').as_posix())}\n")
+    _run(java.launch("dump", ADMIN_TOOL), ["database", "dump", "--to-path=.", "neo4j"], scratch)
+    return scratch / DUMP
+
+
+def load_dump(path: Path, scratch: Path) -> None:
+    shutil.copyfile(path, scratch / DUMP)
+    # The loader insists on a folder of their own for the logs, which we keep beside the store.
+    (scratch / "conf" / "neo4j.conf").write_text("")
+    _run(java.launch("dump", ADMIN_TOOL), ["database", "load", "--from-path=.", "neo4j"], scratch)
+    for log in (scratch / "data" / "transactions" / "neo4j").glob("*"):
+        log.replace(homes.database_folder(scratch) / log.name)
 
 
 def _run(launch: java.Launch, arguments: list[str], scratch: Path) -> None:

@@ -73,9 +73,11 @@ def free_ports(preferred: Ports | None) -> Ports:
 def configure(home: Path, ports: Ports | None = None, page_cache_megabytes: int = 0) -> None:
     page_cache = page_cache_megabytes or int(psutil.virtual_memory().total * PAGE_CACHE_SHARE) >> 20
     settings = SETTINGS | {
-        "server.directories.plugins": _escaped((jars.folder() / "plugins").as_posix()),
+        "server.directories.plugins": escaped((jars.folder() / "plugins").as_posix()),
         "server.memory.pagecache.size": f"{page_cache}m",
     }
+    if (style := browser_style_file(home)).exists():
+        settings["browser.post_connect_cmd"] = escaped(f"style {style.read_text('utf-8')}")
     if ports:
         for protocol, port in (("bolt", ports.bolt), ("http", ports.http)):
             for role in ("listen", "advertised"):
@@ -83,6 +85,11 @@ def configure(home: Path, ports: Ports | None = None, page_cache_megabytes: int 
     (home / "conf").mkdir(exist_ok=True)
     lines = "".join(f"{name}={value}\n" for name, value in settings.items())
     write_text(home / "conf" / "neo4j.conf", "# Rewritten at every start.\n" + lines)
+
+
+def browser_style_file(home: Path) -> Path:
+    """Browser applies it on signing in."""
+    return home / "browser-style.json"
 
 
 def password_file(home: Path) -> Path:
@@ -96,7 +103,9 @@ def password(home: Path) -> str:
     return path.read_text().strip()
 
 
-def _escaped(value: str) -> str:
+def escaped(value: str) -> str:
     """Java's properties format, in which only ASCII is safe."""
     units = memoryview(value.encode("utf-16")[2:]).cast("H")
-    return "".join(chr(unit) if 32 <= unit < 127 else f"\\u{unit:04x}" for unit in units)
+    return "".join(
+        chr(unit) if 32 <= unit < 127 and unit != 92 else f"\\u{unit:04x}" for unit in units
+    )

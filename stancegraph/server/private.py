@@ -3,6 +3,8 @@
 import json
 import shutil
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
@@ -27,11 +29,12 @@ class PrivateServer:
         self.home = home
         self._leases = Leases(home / "leases")
         self._state = home / "server.json"
+        self._replaced = home / "replaced"
         self._home_argument = f"--home-dir={home}"
         self._lease: FileLock | None = None
 
     def has_database(self) -> bool:
-        return homes.database_folder(self.home).exists()
+        return homes.database_folder(self.home).exists() or self._replaced.exists()
 
     def is_running(self) -> bool:
         """Up or starting. A keeper that outlasts its JVM by a moment doesn't count."""
@@ -43,6 +46,7 @@ class PrivateServer:
         private_folder(self.home)
         with self._leases.control:
             admin.set_password(self.home)
+            self._settle_swap()
 
     def acquire(self) -> Address:
         """Start the server if need be, and keep it up until `release`."""
@@ -83,17 +87,37 @@ class PrivateServer:
             self._stop()
 
     def swap_in(self, database: Path) -> None:
-        """Replace the server's database, which must be empty, by a freshly imported one."""
-        with self._leases.control:
-            was_running = self.is_running()
-            self._stop()
+        """Replace the server's database by one that was built aside."""
+        with self.paused():
             target = homes.database_folder(self.home)
             target.parent.mkdir(parents=True, exist_ok=True)
             if target.exists():
-                shutil.move(target, database.with_name("replaced"))
+                target.rename(self._replaced)
             database.rename(target)
-            if was_running:
-                self._start()
+            self._settle_swap()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        with self._leases.control:
+            was_running = self.is_running()
+            self._stop()
+            try:
+                yield
+            finally:
+                if was_running:
+                    self._start()
+
+    @contextmanager
+    def aside(self) -> Iterator["PrivateServer"]:
+        """A second, empty server. If nothing fails, its database takes the place of this one's."""
+        self.prepare()
+        with admin.scratch_home(self.home, "aside") as scratch:
+            other = PrivateServer(scratch)
+            try:
+                yield other
+            finally:
+                other.release()
+            self.swap_in(homes.database_folder(scratch))
 
     def address(self) -> Address:
         ports = self._ports()
@@ -101,6 +125,12 @@ class PrivateServer:
         uri = f"bolt://{homes.LOOPBACK}:{ports.bolt}"
         browser = f"http://{homes.LOOPBACK}:{ports.http}/browser/?dbms={uri}"
         return Address(uri, homes.USER, homes.password(self.home), "neo4j", browser)
+
+    def _settle_swap(self) -> None:
+        """A command that is killed between the two renames leaves only the old database."""
+        if self._replaced.exists() and not homes.database_folder(self.home).exists():
+            self._replaced.rename(homes.database_folder(self.home))
+        shutil.rmtree(self._replaced, ignore_errors=True)
 
     def _start(self) -> None:
         launch = java.launch("server", ENTRY_POINT, *homes.HEAP_FLAGS)

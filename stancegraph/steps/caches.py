@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from stancegraph import __version__
+from stancegraph.core.activity import Activity
 from stancegraph.core.traces import Channel, Traces
 from stancegraph.core.usage import Usage
 from stancegraph.cypher.runner import Database
 from stancegraph.files import private_folder, replacing
-from stancegraph.graph import reader, runs
+from stancegraph.graph import activity, reader, runs
 
 Arrays = dict[str, NDArray[Any]]
 Kept = TypeVar("Kept")
@@ -34,6 +35,11 @@ class Cache:
     def traces(self, usage: Usage) -> Traces:
         return self._kept(
             "traces", reader.Reader(self._database, usage).traces, _of_traces, _as_traces
+        )
+
+    def activity(self) -> Activity:
+        return self._kept(
+            "activity", lambda: activity.read(self._database), vars, lambda kept: Activity(**kept)
         )
 
     def _kept(

@@ -19,6 +19,7 @@ from stancegraph.graph import properties, results, runs
 from stancegraph.progress import log, step
 from stancegraph.steps import spreading, training
 from stancegraph.steps.details import Details
+from stancegraph.steps.exports import looks
 from stancegraph.steps.texts import hints
 from stancegraph.steps.workspace import Workspace
 
@@ -85,11 +86,13 @@ def classify(workspace: Workspace, topics: list[Topic], method: str, drop_others
         ]
         for name in others.keys() - kept.keys():
             with runs.recording(workspace.database(), runs.Run("drop", "", {}, topic=name)):
-                results.replace(workspace.database(), _earlier_properties(history, name), None)
+                results.replace(workspace.database(), _earlier(history, name, "properties"), None)
+                results.relabel(workspace.database(), _earlier(history, name, "labels"), None)
         for seeds in outdated:
             _classify(workspace, history, seeds, wanted[seeds.topic.name])
         current = workspace.history().stances()
         Details.keep_only(workspace.folder, current.values())
+        looks.keep_for_browser(workspace, current.values())
         for warning in (warning for run in current.values() for warning in run.scores["warnings"]):
             log.warning("%s", warning)
         return Answer(
@@ -110,6 +113,7 @@ def _new_run(topic: Topic, method: str, trained: runs.Run, texts: runs.Run | Non
         "method": method,
         "seeds": asdict(topic),
         "properties": properties.of_topic(topic).all(),
+        "labels": list(properties.labels(topic).values()),
     }
     if texts and method == SPREAD:
         settings["texts"] = texts.identity
@@ -148,7 +152,8 @@ def _classify(
         run.scores["shares"] = [asdict(group) for group in groups]
         rows = results.stance_rows(usage.users.filter("author")["key"], stances)
         with runs.recording(database, run):
-            results.replace_on_authors(database, _earlier_properties(history, name), rows)
+            results.replace_on_authors(database, _earlier(history, name, "properties"), rows)
+            results.relabel(database, _earlier(history, name, "labels"), seeds.topic)
             if errors is not None and reasons is not None:
                 Details(workspace.folder, run).write(errors, reasons)
 
@@ -179,5 +184,5 @@ def _spread(
     return stances, found.errors()[:, usage.users["author"].to_numpy()], reasons
 
 
-def _earlier_properties(history: runs.History, topic: str) -> set[str]:
-    return runs.left_behind([run for run in history.runs if run.topic == topic], "properties")
+def _earlier(history: runs.History, topic: str, setting: str) -> set[str]:
+    return runs.left_behind([run for run in history.runs if run.topic == topic], setting)

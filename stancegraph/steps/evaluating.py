@@ -66,7 +66,7 @@ def evaluate(workspace: Workspace, request: Request) -> Evaluation:
             labels = labelled.read(
                 workspace, request.truth, blank.whole.usage, stances, blank.topics
             )
-        run = runs.Run("evaluate", "", {}, trained.identity, seed=request.seed)
+        run = runs.Run("evaluate", "", {}, history.population, seed=request.seed)
         with run.timing("evaluate"):
             own = models.wlgcn(training.settings_used(trained))
             others, notes = _others(blank, own.settings, request.full)
@@ -83,6 +83,7 @@ def evaluate(workspace: Workspace, request: Request) -> Evaluation:
                 )
         result = replace(result, notes=[*result.notes, *notes])
         run.settings = {"full": request.full, "folds": result.folds, "truth": bool(labels)}
+        run.settings["from"] = [source.identity for source in (trained, *stances)]
         run.fingerprint = runs.fingerprint(blank.folder.name, run.settings, request.seed)
         run.scores = asdict(result)
         with runs.recording(workspace.database(), run):

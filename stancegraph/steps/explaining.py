@@ -7,7 +7,7 @@ from stancegraph.core.choices import OF_ACCOUNTS, SPREAD
 from stancegraph.core.seeds import Topic
 from stancegraph.cypher.runner import Database
 from stancegraph.errors import InputError, StudyError
-from stancegraph.graph import properties, runs
+from stancegraph.graph import lookup, properties, runs
 from stancegraph.steps.details import Details
 from stancegraph.steps.workspace import Workspace
 
@@ -91,21 +91,9 @@ def _explain(workspace: Workspace, user: str, run: runs.Run) -> Explanation:
 
 
 def _account(database: Database, user: str, wanted: list[str], hashtags: list[str]) -> Any:
-    found = database.run(
-        "read/account",
-        name=user,
-        handle=user.removeprefix("@").lower(),
-        properties=wanted,
-        hashtags=hashtags,
-    )
-    found = [row for row in found if row["is_author"]] or found
-    if not found:
-        raise InputError(f"The study has no account with the id or handle {user}.")
-    if len(found) > 1:
-        keys = ", ".join(row["key"] for row in found[:5])
-        raise InputError(f"{user} could mean several accounts. Name one by its key: {keys}.")
-    if not found[0]["is_author"]:
+    found = lookup.account(database, user)
+    if not found.is_author:
         raise InputError(f"{user} has no collected post, and only authors get a stance.")
-    if found[0]["is_left_out"]:
+    if found.is_left_out:
         raise InputError(f"The study's filters leave {user} out. See `stancegraph filter`.")
-    return found[0]
+    return database.run("read/account", key=found.key, properties=wanted, hashtags=hashtags)[0]

@@ -64,16 +64,19 @@ def regress(
         is_chosen = authors.is_in(values["key"].implode()).to_numpy()
         with step("Fitting the regressions"):
             found = _regress(grown, is_chosen, values.drop("key"), seed)
+        sources = workspace.history().of_kind("tree")[-1:]
+        if not (columns or targets):
+            sources.append(history.labellings("text affect")[user_numbers.EMOTION])
         settings = {
+            "from": [source.identity for source in sources],
             "columns": list(columns),
             "targets": list(targets),
             "min_posts": min_posts,
             "on_users": written.columns[1:],
         }
-        tree = workspace.history().of_kind("tree")[-1].identity
         run = runs.Run(
             "regress" if targets else "emotions",
-            runs.fingerprint(tree, settings, seed),
+            runs.fingerprint(settings, seed),
             settings,
             history.population,
             seed=seed,

@@ -22,6 +22,7 @@ class Folder:
         self.neo4j = self.path / "neo4j"
         self.model = self.path / "model"
         self.rejected = self.path / "rejected"
+        self.keys = self.path / "keys"
         self.demo = self.path / "demo-files"
         self.report = self.path / "report.html"
         self._settings = self.path / "study.json"

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from stancegraph.core.activity import Activity
 from stancegraph.core.shares import FEWEST_SHOWN
-from stancegraph.cypher.runner import Database
 from stancegraph.errors import InputError
+from stancegraph.steps.workspace import Workspace
 
 MONTH = "month"
 MOST_VALUES = 30
@@ -21,9 +22,10 @@ Parts = dict[str, NDArray[np.bool_]]
 """The members of each, over the authors in key order."""
 
 
-def parts(database: Database, by: str) -> Parts:
+def parts(workspace: Workspace, population: str, by: str) -> Parts:
     if by.strip().lower() == MONTH:
-        return _months(database)
+        return _months(workspace.activity(population))
+    database = workspace.database()
     columns = [
         name
         for (name,) in database.run("read/profile_columns")
@@ -51,19 +53,11 @@ def _plain(name: str) -> str:
     return "".join(filter(str.isalnum, name.casefold()))
 
 
-def _months(database: Database) -> Parts:
-    rows = database.run("read/months")
-    months = np.array([month for (posted,) in rows for month in posted])
-    if not len(months):
+def _months(activity: Activity) -> Parts:
+    if not len(activity.days):
         raise InputError("The posts have no times, so there are no months to go by.")
-    authors = np.repeat(np.arange(len(rows)), [len(posted) for (posted,) in rows])
-    return {
-        f"{month // 100}-{month % 100:02}": np.bincount(
-            authors[months == month], minlength=len(rows)
-        )
-        > 0
-        for month in np.unique(months)
-    }
+    starts, posting = activity.by_period("month")
+    return {str(start)[:-3]: posting[[number]].toarray()[0] for number, start in enumerate(starts)}
 
 
 def _quarters(values: list[Any], known: NDArray[np.bool_]) -> Parts | None:

@@ -135,6 +135,11 @@ def _read(
     return names[order], used[:, order].sorted_indices()
 
 
+def stored_tree(workspace: Workspace, run: runs.Run) -> Tree | None:
+    """None if its file is gone."""
+    return _stored(workspace, run).tree if _file(workspace, run).exists() else None
+
+
 def _stored(workspace: Workspace, run: runs.Run) -> Grown:
     with np.load(_file(workspace, run)) as arrays:
         branches = msgspec.json.decode(arrays["branches"].tobytes(), type=list[Branch])

@@ -15,7 +15,8 @@ from stancegraph.errors import InputError, StudyError
 from stancegraph.files import replacing
 from stancegraph.graph import properties, results
 from stancegraph.progress import log
-from stancegraph.steps import exporting, growing
+from stancegraph.steps import growing
+from stancegraph.steps.exports import writing
 from stancegraph.steps.growing import Grown
 from stancegraph.steps.workspace import Workspace
 
@@ -34,8 +35,7 @@ class Vectors:
 
 
 def tree(workspace: Workspace, settings: TreeSettings | None, output: Path | None) -> Tree:
-    if output:
-        exporting.check_destination(output, ".gexf")
+    writing.check_destination(output, ".gexf")
     with workspace.folder.exclusive():
         grown = growing.grow(workspace, settings)
         if output and output.suffix.lower() == ".gexf":
@@ -45,15 +45,14 @@ def tree(workspace: Workspace, settings: TreeSettings | None, output: Path | Non
             with replacing(output) as draft:
                 gexf.write(grown.tree, links, _stances(workspace, grown), draft)
         elif output:
-            exporting.write(pl.DataFrame(grown.tree.branches, infer_schema_length=None), output)
+            writing.write(pl.DataFrame(grown.tree.branches, infer_schema_length=None), output)
         return grown.tree
 
 
 def vectors(workspace: Workspace, kind: str, output: Path | None) -> Vectors:
     if kind not in VECTORS:
         raise InputError(f"The vectors are {' or '.join(VECTORS)}, not {kind!r}.")
-    if output:
-        exporting.check_destination(output, ".npz")
+    writing.check_destination(output, ".npz")
     with workspace.folder.exclusive():
         grown = growing.grow(workspace, None)
         users = results.read_stances(workspace.database(), [])[0].drop("key")
@@ -67,7 +66,7 @@ def vectors(workspace: Workspace, kind: str, output: Path | None) -> Vectors:
         if matrix.nnz > MOST_TABLE_ROWS:
             raise InputError(f"That would be a table of {matrix.nnz:,} rows. End the name in .npz.")
         entries = matrix.sorted_indices().tocoo()
-        exporting.write(
+        writing.write(
             users[entries.row].with_columns(
                 hashtag=pl.Series(hashtags)[entries.col], value=entries.data
             ),

@@ -4,6 +4,7 @@ from dataclasses import asdict, replace
 
 from stancegraph.errors import InputError
 from stancegraph.graph import append, runs
+from stancegraph.graph.forgotten import Forgotten
 from stancegraph.loaders import collection
 from stancegraph.loaders.options import ReadOptions
 from stancegraph.loaders.sources import Source
@@ -38,8 +39,10 @@ def check_reloads(
     places = {(file["path"], file.get("member", "")) for file in earlier}
     for source, file in files.items():
         if file["content"] in contents:
-            posts = collection.read([source], options, is_part=True).records.posts
-            if not append.holds_all(workspace.database(), posts):
+            read = collection.read([source], options, is_part=True)
+            if forgotten := Forgotten.of(history):
+                read.records, _ = forgotten.left_out_of(read.records, read.rejected)
+            if not append.holds_all(workspace.database(), read.records.posts):
                 raise InputError(
                     f"{source} was loaded before with other options, and these would add its "
                     "posts a second time. Use the same options, or a new folder for --study."

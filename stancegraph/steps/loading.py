@@ -10,11 +10,13 @@ from stancegraph.core.spool import Spool
 from stancegraph.errors import InputError, StudyError
 from stancegraph.files import private_folder
 from stancegraph.graph import append, bulk, mark, runs, tables
+from stancegraph.graph.forgotten import Forgotten
 from stancegraph.loaders import collection, sources
 from stancegraph.loaders.options import ReadOptions
 from stancegraph.progress import log, step
 from stancegraph.server import admin
-from stancegraph.steps import exporting, loaded_files
+from stancegraph.steps import loaded_files
+from stancegraph.steps.exports import writing
 from stancegraph.steps.workspace import Workspace
 
 RESERVED = re.compile(r"key|id|collected|kind|text|created_at|lang|domains|given|(stance|p)_.*")
@@ -85,6 +87,10 @@ def _add(
     if not read.formats:
         return 0, None
     refuse_mixing(workspace, demo)
+    if forgotten := Forgotten.of(history):
+        if (learnt := forgotten.learning_from(read.records)) != forgotten:
+            runs.note(workspace.database(), runs.Run("forget", "", asdict(learnt)))
+        read.records, read.rejected = learnt.left_out_of(read.records, read.rejected)
     run.scores |= {"rejected": read.rejected.height, "notices": read.notices}
     options = replace(options, platform=read.platform)
     run.settings["files"] = [
@@ -96,7 +102,7 @@ def _add(
     kept = sorted({*before.kept, *own})
     marked = replace(before, platform=before.platform or read.platform, kept=kept, demo=demo)
     is_empty = workspace.is_blank() or not (workspace.uri or mark.has_data(workspace.database()))
-    (_import if is_empty else _append)(workspace, read.records, marked, run)
+    (_import if is_empty and not forgotten else _append)(workspace, read.records, marked, run)
     return read.rejected.height, _save_rejected(workspace, read.rejected, run)
 
 
@@ -118,8 +124,7 @@ def _import(workspace: Workspace, records: Gathered, marked: mark.Mark, run: run
     with run.timing("open"):
         database = workspace.database()
     # The swap was all or nothing, so there is no unfinished state to guard against.
-    with runs.recording(database, run):
-        pass
+    runs.note(database, run)
 
 
 def _append(workspace: Workspace, records: Gathered, marked: mark.Mark, run: runs.Run) -> None:
@@ -135,7 +140,7 @@ def _save_rejected(workspace: Workspace, rejected: Spool, run: runs.Run) -> Path
     if not rejected.height:
         return None
     path = private_folder(workspace.folder.rejected) / f"load-{run.number}.csv"
-    exporting.write_csv_parts(rejected.parts(), path)
+    writing.write_csv_parts(rejected.parts(), path)
     return path
 
 

@@ -1,5 +1,6 @@
-"""Run the user's own Cypher."""
+"""Run the user's own Cypher, or a named query."""
 
+import re
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Any
 from stancegraph.errors import StudyError
 from stancegraph.graph import mark, runs
 from stancegraph.progress import log
+from stancegraph.steps import named_queries
 from stancegraph.steps.workspace import Workspace
 
 
@@ -18,6 +20,8 @@ class Rows:
 
 
 def query(workspace: Workspace, cypher: str, parameters: Mapping[str, Any], write: bool) -> Rows:
+    if is_name(cypher):
+        cypher, parameters = named_queries.prepare(workspace, cypher, parameters)
     with workspace.folder.exclusive() if write else nullcontext():
         database = workspace.database()
         records, summary, columns = database.run_users_query(cypher, parameters, write)
@@ -29,6 +33,11 @@ def query(workspace: Workspace, cypher: str, parameters: Mapping[str, Any], writ
             workspace.drop_caches()
         _warn_if_outdated(workspace.history())
     return Rows(list(columns), [_plain(record.data()) for record in records])
+
+
+def is_name(text: str) -> bool:
+    """No Cypher is a single word."""
+    return bool(re.fullmatch(r"[A-Za-z_-]+", text.strip()))
 
 
 def _warn_if_outdated(history: runs.History) -> None:

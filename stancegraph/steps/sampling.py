@@ -14,7 +14,7 @@ from stancegraph.core.stances import Stances
 from stancegraph.errors import InputError
 from stancegraph.graph import results, runs
 from stancegraph.graph.frames import frame
-from stancegraph.steps import exporting
+from stancegraph.steps.exports import writing
 from stancegraph.steps.workspace import Workspace
 
 POSTS = 10
@@ -30,8 +30,7 @@ def draw(
     """A row per account and topic, in random order, so that the first rows are a sample too."""
     if size < 1 or group not in GROUPS:
         raise InputError(f"A sample has at least one account, from {', '.join(GROUPS)}.")
-    if output:
-        exporting.check_new_destination(output)
+    writing.check_new_destination(output)
     with workspace.folder.exclusive():
         history, database = workspace.history(), workspace.database()
         authors, topics = results.read_stances(database, history.stances_on(topic))
@@ -56,7 +55,7 @@ def draw(
         with runs.recording(database, run):
             if output:
                 sides = dict.fromkeys(side for stances in topics for side in stances.topic.sides)
-                exporting.write(sheet, output, answers=[*sides, CANNOT_TELL])
+                writing.write(sheet, output, answers=[*sides, CANNOT_TELL])
         return sheet
 
 

@@ -90,7 +90,11 @@ def _anew(
     from stancegraph.steps.details import Details
 
     authors, topics = results.read_stances(workspace.database(), chosen)
-    parts = grouping.parts(workspace.database(), by) if by else {"": np.ones(authors.height, bool)}
+    parts = (
+        grouping.parts(workspace, history.population, by)
+        if by
+        else {"": np.ones(authors.height, bool)}
+    )
     samples = correcting.read(workspace, history, sheets, authors, topics, notes) if sheets else {}
     rows = []
     for run, stances in zip(chosen, topics, strict=True):

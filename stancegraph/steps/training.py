@@ -54,7 +54,7 @@ def train(workspace: Workspace, settings: TrainingSettings, seed: int, device: s
         wanted = runs.fingerprint(history.population, asdict(settings), seed)
         for last in history.of_kind("train")[-1:]:
             is_same = last.fingerprint == wanted and device in ("auto", last.scores["device"])
-            if is_same and last.complete and _weights_file(workspace, last).exists():
+            if is_same and last.complete and has_weights(workspace, last):
                 return Training(**last.scores, changed=False)
         run = runs.Run("train", wanted, asdict(settings), history.population, seed=seed)
         _train(workspace, run, settings, seed, device)
@@ -73,6 +73,16 @@ def embeddings(
             mark.revise(workspace.database())
             raise StudyError("The graph was edited after training. Run `stancegraph train`.")
         return weights["users"], weights["hashtags"]
+
+
+def has_weights(workspace: Workspace, run: runs.Run) -> bool:
+    return _weights_file(workspace, run).exists()
+
+
+def text_vectors(workspace: Workspace, run: runs.Run) -> NDArray[np.float32] | None:
+    """What the hashtags started from, if the model took their texts."""
+    with np.load(_weights_file(workspace, run)) as weights:
+        return weights.get("text")
 
 
 def settings_used(run: runs.Run) -> TrainingSettings:
@@ -98,19 +108,22 @@ def _train(
         "validation_users": 0,
         "device": device,
     }
-    users, hashtags = (
-        np.zeros((n, settings.embedding_size), np.float32) for n in usage.counts.shape
-    )
+    weights = {
+        name: np.zeros((count, settings.embedding_size), np.float32)
+        for name, count in zip(("users", "hashtags"), usage.counts.shape, strict=True)
+    }
     # With known accounts as seeds, a collection needs no hashtags.
     if len(tagging):
-        users, hashtags = _fit(workspace, run, usage, settings, seed, device)
+        weights = _fit(workspace, run, usage, settings, seed, device)
     database = workspace.database()
     with step("Writing embeddings"), runs.recording(database, run):
         private_folder(workspace.folder.model)
         path = _weights_file(workspace, run)
         with replacing(path) as draft:
-            np.savez(draft, users=users, hashtags=hashtags, usage=usage.digest())
-        rows = pl.DataFrame({"key": usage.users["key"][tagging], "embedding": users[tagging]})
+            np.savez(draft, usage=usage.digest(), allow_pickle=False, **weights)
+        rows = pl.DataFrame({"key": usage.users["key"], "embedding": weights["users"]})[tagging]
+        # The index is quicker to build afresh, if it is wanted again, than to keep up to date.
+        database.run("study/drop_vector_index")
         results.replace(database, ["embedding"], rows)
     for older in set(path.parent.glob("wlgcn-*.npz")) - {path}:
         older.unlink()
@@ -123,7 +136,7 @@ def _fit(
     settings: TrainingSettings,
     seed: int,
     device: str,
-) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+) -> dict[str, NDArray[np.float32]]:
     from stancegraph.gnn import trainer
     from stancegraph.steps import gathering, similar_users
 
@@ -144,7 +157,8 @@ def _fit(
         "validation_users": trained.validation.users if trained.validation else 0,
         "device": str(chosen),
     }
-    return trained.users, trained.hashtags
+    weights, text = {"users": trained.users, "hashtags": trained.hashtags}, inputs.side(used).text
+    return weights if text is None else weights | {"text": text}
 
 
 def _weights_file(workspace: Workspace, run: runs.Run) -> Path:

@@ -13,6 +13,7 @@ from stancegraph.server.private import PrivateServer
 from stancegraph.steps.folder import Folder
 
 if TYPE_CHECKING:
+    from stancegraph.core.activity import Activity
     from stancegraph.core.traces import Traces
     from stancegraph.core.usage import Usage
     from stancegraph.steps.caches import Cache
@@ -75,6 +76,9 @@ class Workspace:
         if self._traces is None or self._traces[0] != population:
             self._traces = population, self._cache(population).traces(self.usage(population))
         return self._traces[1]
+
+    def activity(self, population: str) -> "Activity":
+        return self._cache(population).activity()
 
     def drop_caches(self) -> None:
         self._usage = self._traces = None

@@ -26,8 +26,8 @@ def test_the_report_is_offline_and_holds_aggregates_only(study, town, write):
     outcome = study.run([town["posts"], rare], seeds)
     page, posts = Page(outcome.report), pd.read_csv(town["posts"], dtype=str)
 
-    assert page.tags.count("svg") == 2
-    assert "script" not in page.tags
+    assert page.tags.count("svg") == page.tags.count("figure") > 6
+    assert page.tags.count("script") == 1
     assert HOSTILE in page.text
     assert all(link.startswith(("#", "data:")) for link in page.links)
     assert "It leaves out who is missing" in page.text
@@ -47,7 +47,7 @@ def test_the_report_is_offline_and_holds_aggregates_only(study, town, write):
     ]
     for group in outcome.answer.shares:
         low, high = group.intervals["third"]
-        assert f"{group.shares['third']:.0%}\n({low:.0%} to {high:.0%})" in page.text
+        assert f"{group.shares['third']:.0%} ({low:.0%}\xa0to\xa0{high:.0%})" in page.text
 
 
 def test_groups_of_under_five_are_not_shown(study, write):

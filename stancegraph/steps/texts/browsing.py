@@ -8,7 +8,8 @@ from stancegraph.core.lots import shuffled
 from stancegraph.core.texts import NO_OPINION
 from stancegraph.errors import InputError
 from stancegraph.graph import reader
-from stancegraph.steps import exporting, filtering
+from stancegraph.steps import filtering
+from stancegraph.steps.exports import writing
 from stancegraph.steps.seeding import Suggestion
 from stancegraph.steps.texts import subjects
 from stancegraph.steps.texts.subjects import Keywords, Subject
@@ -56,8 +57,7 @@ def draw(
 ) -> pl.DataFrame:
     if size < 1:
         raise InputError("A sample has at least one post.")
-    if output:
-        exporting.check_new_destination(output)
+    writing.check_new_destination(output)
     with workspace.folder.exclusive():
         chosen = _posts(workspace, words, only, seed)
     sheet = pl.concat(
@@ -68,7 +68,7 @@ def draw(
     )
     if output:
         sides = dict.fromkeys(side for subject, _ in chosen for side in subject.topic.sides)
-        exporting.write(sheet, output, answers=[*sides, NO_OPINION] if sides else ())
+        writing.write(sheet, output, answers=[*sides, NO_OPINION] if sides else ())
     return sheet
 
 

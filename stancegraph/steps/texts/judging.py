@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 
 import numpy as np
 import polars as pl
@@ -44,7 +45,7 @@ def evaluate(
         history = workspace.history()
         scores: list[Score] = []
         notes = [HELD_OUT] if coded is None or ablation else []
-        for run in history.text_stances(topic):
+        for run in (chosen := history.text_stances(topic)):
             judge = _Judge(workspace, run, device)
             if coded is not None:
                 scores += judge.on_gold(labelled.on_topic(coded, run.settings["name"]), notes)
@@ -57,7 +58,17 @@ def evaluate(
                 "There is nothing to score. "
                 f"{' '.join(notes if coded is not None else ['No post was held out.'])}"
             )
-        return Evaluation(TRANSFORMER, 0, scores, notes)
+        found = Evaluation(TRANSFORMER, 0, scores, notes)
+        settings = {"name": topic, "truth": coded is not None, "ablation": ablation}
+        record = runs.Run(
+            "text evaluate",
+            runs.fingerprint(settings),
+            settings | {"from": [run.identity for run in chosen]},
+            history.population,
+            scores=asdict(found),
+        )
+        with runs.recording(workspace.database(), record):
+            return found
 
 
 class _Judge:

@@ -1,0 +1,2 @@
+// The hashtag tree
+MATCH path = ()-[:PARENT_OF]->(tag) RETURN path ORDER BY tag.audience DESC LIMIT 300

@@ -1,0 +1,2 @@
+// The highest id of a node.
+MATCH (node) RETURN max(id(node)) AS last

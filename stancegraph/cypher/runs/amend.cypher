@@ -1,0 +1,2 @@
+// Change what a run recorded.
+MATCH (run:Run {number: $number}) SET run += $changes

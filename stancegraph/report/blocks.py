@@ -1,0 +1,34 @@
+"""What a section of the report consists of. All of it is plain text, which the page escapes."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    """Of its files."""
+    title: str
+    caption: str
+    data: "pl.DataFrame"
+    draw: "Callable[[Figure, pl.DataFrame], None]"
+    height: float
+    """In inches."""
+    can_zoom: bool = False
+
+
+Block = str | Table | Chart
+Blocks = Iterator[Block]

@@ -1,0 +1,1 @@
+"""One file for each analysis: its aggregates, its figure and its words."""

@@ -1,0 +1,1 @@
+"""Getting results out of a study, as files and as objects for other libraries."""
