@@ -21,7 +21,7 @@ from stancegraph.commands import (
     texts,
     trees,
 )
-from stancegraph.errors import StancegraphError
+from stancegraph.errors import InputError, ServerError, StancegraphError, StudyError
 
 SECTIONS = {
     "The main job": [analysis.demo, analysis.run],
@@ -85,12 +85,17 @@ def main() -> None:
 
 
 def _explained(error: Exception) -> str:
+    from stancegraph.faults import shortage
     from stancegraph.progress import printable
 
+    if isinstance(error, ServerError | StudyError):
+        return printable(str(error))
+    # A reader reports a failure of the temporary file as one of the file that it was reading.
+    cause = error.__cause__ if isinstance(error, InputError) else error
+    if lacking := shortage(f"{type(cause).__name__}: {cause}"):
+        return lacking
     if isinstance(error, StancegraphError | OSError):
         return printable(str(error))
-    if isinstance(error, MemoryError):
-        return "Out of memory. Close other programs, or load the collection in smaller parts."
     return printable(
         f"Unexpected {type(error).__name__}: {error}\n"
         "This is a fault in stancegraph. Set STANCEGRAPH_DEBUG=1 to see where it happened."

@@ -57,11 +57,14 @@ class Study:
     """A folder with its own Neo4j, runs and report.
 
     The server starts on first use. It stops on `close`, at the end of a `with` block, or when
-    Python exits. With `neo4j`, the study lives on that server instead.
+    Python exits. With `neo4j`, the study lives on that server instead. With `ray`, files are read
+    and posts are labelled on the cluster at that address.
     """
 
-    def __init__(self, folder: str | Path = "study", neo4j: str | None = None) -> None:
-        self._workspace = Workspace(Path(folder), neo4j)
+    def __init__(
+        self, folder: str | Path = "study", neo4j: str | None = None, ray: str | None = None
+    ) -> None:
+        self._workspace = Workspace(Path(folder), neo4j, ray)
         self.folder = self._workspace.folder.path
         weakref.finalize(self, self._workspace.close)
 
@@ -75,12 +78,12 @@ class Study:
         self._workspace.close()
 
     @staticmethod
-    def inspect(files: Files, **reading: Any) -> Inspection:
+    def inspect(files: Files, *, ray: str | None = None, **reading: Any) -> Inspection:
         """Count what files hold, with no database. Takes the reading options of `load`."""
         from stancegraph.loaders.options import ReadOptions
         from stancegraph.steps import inspection
 
-        return inspection.inspect(_paths(files), ReadOptions(**reading))
+        return inspection.inspect(_paths(files), ReadOptions(**reading), ray)
 
     def run(
         self,

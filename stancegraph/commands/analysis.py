@@ -48,7 +48,9 @@ def run(files: list[Path], **choices: Any) -> None:
 @options.shared
 def inspect(files: list[Path], **reading: Any) -> None:
     """Show the format of files and count what they hold, with no database."""
-    show(options.study().inspect(files, **reading), summaries.inspection)
+    show(
+        options.study().inspect(files, ray=options.setting("ray"), **reading), summaries.inspection
+    )
 
 
 @click.command()

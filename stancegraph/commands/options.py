@@ -56,6 +56,7 @@ shared = together(
     _shared("--json", is_flag=True, help="Print the result as JSON."),
     _shared("-q", "--quiet", is_flag=True, help="Show warnings, but no progress."),
 )
+ray = _shared("--ray", metavar="ADDRESS", help="Share the work out on this Ray cluster.")
 reading = together(
     click.option(
         "--column",
@@ -75,6 +76,7 @@ reading = together(
     click.option("--encoding", metavar="NAME", help="The text encoding.  [default: detected]"),
     click.option("--followers-of", metavar="ACCOUNT", help="The files list who follows ACCOUNT."),
     click.option("--followed-by", metavar="ACCOUNT", help="The files list whom ACCOUNT follows."),
+    ray,
 )
 device = click.option(
     "--device", default="auto", show_default=True, help="auto, cpu, cuda or cuda:N; for texts, mps."
@@ -162,7 +164,7 @@ def study() -> "Study":
     from stancegraph.study import Study
 
     log.setLevel(logging.WARNING if setting("quiet") else logging.INFO)
-    opened = Study(setting("study") or "study", setting("neo4j"))
+    opened = Study(setting("study") or "study", setting("neo4j"), setting("ray"))
     return click.get_current_context().with_resource(opened)
 
 

@@ -29,6 +29,10 @@ _modelling = options.together(
         default=None,
         help="Label most posts with a linear model.  [default: if it saves hours]",
     ),
+    click.option(
+        "--processes", default=1, show_default=True, help="Fine-tune on this many GPUs at once."
+    ),
+    options.ray,
     options.computing,
     options.shared,
 )

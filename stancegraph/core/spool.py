@@ -110,6 +110,11 @@ class Tally:
         return self._combined
 
 
+def compact(rows: pl.DataFrame) -> pl.DataFrame:
+    """A few rows of a table share its buffers of text, and would keep them all in memory."""
+    return pl.DataFrame(rows.to_arrow(compat_level=pl.CompatLevel.oldest()))
+
+
 class _Shelf:
     def __init__(self) -> None:
         self._file: IO[bytes] | None = None

@@ -19,9 +19,11 @@ class TextSettings:
     epochs: int | None = None
     distil: bool | None = None
     """Whether a linear model, taught by the transformer on a sample, labels the rest."""
+    processes: int = 1
+    """That share the fine-tuning, each on a GPU of its own."""
 
     def __post_init__(self) -> None:
-        for name, least in {"size": 20, "epochs": 1}.items():
+        for name, least in {"size": 20, "epochs": 1, "processes": 1}.items():
             if (value := getattr(self, name)) is not None and value < least:
                 raise InputError(f"--{name} is at least {least}, not {value}.")
 

@@ -11,6 +11,8 @@ import neo4j
 from neo4j import exceptions
 
 from stancegraph.errors import InputError, ServerError
+from stancegraph.faults import shortage
+from stancegraph.server import keeper
 from stancegraph.server.address import Address
 
 # The driver logs each failure that it also raises.
@@ -107,11 +109,20 @@ class Database:
             )
             raise ServerError(f"Neo4j at {uri} {problem}. {remedy}") from error
         except (exceptions.ServiceUnavailable, exceptions.SessionExpired) as error:
-            raise ServerError(
-                f"Cannot reach Neo4j at {uri}. Check that it is running and that this is its "
+            lost = (
+                "The study's Neo4j has stopped. Run the command again, which restarts it."
+                if self.address.home
+                else f"Cannot reach Neo4j at {uri}. Check that it is running and that this is its "
                 "Bolt port, then run the command again."
-            ) from error
+            )
+            raise ServerError(self._shortage("") or lost) from error
         except exceptions.Neo4jError as error:
-            raise ServerError(f"Neo4j at {uri} reports: {error.message}") from error
+            said = f"Neo4j at {uri} reports: {error.message}"
+            raise ServerError(self._shortage(said) or said) from error
         except exceptions.DriverError as error:
             raise ServerError(f"Cannot use Neo4j at {uri}: {error}") from error
+
+    def _shortage(self, words: str) -> str | None:
+        return shortage(words) or (
+            keeper.shortage_in(home) if (home := self.address.home) else None
+        )

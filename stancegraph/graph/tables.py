@@ -11,8 +11,9 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from stancegraph.core.hashtags import fold
+from stancegraph.core.lookups import Index
 from stancegraph.core.posts import KEPT, LIST, PARENTS, POSTS, Gathered, name_in
-from stancegraph.core.spool import Spool, Tally
+from stancegraph.core.spool import Spool, Tally, compact
 from stancegraph.graph import accounts, duplicates, given
 
 ENDS = {
@@ -79,19 +80,23 @@ class _Numbering:
     """Row numbers for names, given out as the names turn up."""
 
     def __init__(self) -> None:
-        self.names = pl.Series("name", dtype=pl.String)
+        self._known = Index(pl.DataFrame(schema={"number": pl.UInt32, "name": pl.String}), "name")
+
+    @property
+    def names(self) -> pl.Series:
+        return self._known.rows["name"]
 
     def of(self, names: pl.Series) -> pl.Series:
         met = names.drop_nulls().unique().to_frame("name")
-        new = met.join(self.names.to_frame(), on="name", how="anti")["name"].sort()
-        self.names = pl.concat([self.names, new])
-        numbers = self.names.to_frame().with_row_index("number").join(met, on="name", how="semi")
-        return _looked_up(names, numbers)
+        old = self._known.narrowed(met["name"])
+        new = met.join(old, on="name", how="anti").sort("name")
+        self._known.add(new := new.with_row_index("number", len(self.names)))
+        return _looked_up(names, pl.concat([old, new]))
 
 
 class _Builder:
     def __init__(self, owners: pl.DataFrame, parents: pl.DataFrame) -> None:
-        self._owners, self._parents = owners, parents
+        self._owners, self._parents = Index(owners, "account"), Index(parents, "key")
         self._users, self._hashtags = _Numbering(), _Numbering()
         self._posts_done = 0
         self._post_counts = _counter(start=pl.UInt32())
@@ -99,13 +104,14 @@ class _Builder:
         self._spellings = _counter(name=pl.String(), spellings=pl.String())
 
     def users_meant(self, keys: pl.Series) -> pl.Series:
-        return accounts.resolve(keys, self._owners)
+        return accounts.resolve(keys, self._owners.narrowed(keys))
 
     def of_posts(self, posts: pl.DataFrame) -> Tables:
         first = self._posts_done
         self._posts_done += posts.height
         posts = posts.with_row_index("tweet", offset=first)
-        links = _links(posts).join(self._parents, on="key", how="left")
+        links = _links(posts)
+        links = links.join(self._parents.narrowed(links["key"]), on="key", how="left")
         links = links.with_columns(target=pl.coalesce("author", "target"))
         mentioned = _listed(posts, "mentions")
         authors, targeted, named = self._user_numbers(
@@ -168,7 +174,7 @@ class _Builder:
         )
         for number, group in enumerate(groups):
             some = users.slice(number * size, size)
-            yield Tables({"User": accounts.with_profiles(some, group, self._owners)})
+            yield Tables({"User": accounts.with_profiles(some, group, self._owners.rows)})
 
     def totals(self, aliases: pl.DataFrame) -> Tables:
         hashtags = hashtag_nodes(self._spellings.whole().rename({"count": "spelling_counts"}))
@@ -204,10 +210,14 @@ def _parents(posts: Spool, elsewhere: pl.DataFrame) -> pl.DataFrame:
     """Each post that another refers to, with its row number as `end`. Stubs follow the posts."""
     named = Tally(elsewhere.select("key").clear(), pl.DataFrame.unique)
     for part in posts.parts(["kind", *PARENTS, *(f"{parent}_user" for parent in PARENTS)]):
-        named.add(_links(part.with_row_index("tweet")).select("key").drop_nulls())
+        named.add(
+            _links(part.with_row_index("tweet")).select("key").drop_nulls().unique().pipe(compact)
+        )
     keys, found, first = named.whole(), [], 0
+    index = Index(keys, "key")
     for part in posts.parts(PARENT_FACTS):
-        found.append(part.with_row_index("end", offset=first).join(keys, on="key", how="semi"))
+        rows = part.with_row_index("end", offset=first)
+        found.append(compact(rows.join(index.narrowed(part["key"]), on="key", how="semi")))
         first += part.height
     present = pl.concat(found)
     stubs = keys.join(present, on="key", how="anti").sort("key").with_row_index("end", offset=first)

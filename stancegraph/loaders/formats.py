@@ -40,6 +40,7 @@ class FileReader:
     problems: Problems
 
     def batches(self) -> Iterator[Batch]:
+        self.source.check_packing()
         file = JsonFile(self.source, self.options.encoding)
         if file.is_json():
             yield from self._of_json(file)

@@ -12,17 +12,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
-from typing import Any, BinaryIO, TextIO, cast
+from typing import BinaryIO, TextIO, cast
 
 import chardet
 import xxhash
 from xopen import xopen
 
 from stancegraph.errors import InputError
+from stancegraph.loaders import packing
 from stancegraph.loaders.problems import UnrecognisedError
 from stancegraph.progress import log
 
-SAMPLE_BYTES = 4 << 20
+SAMPLE_BYTES, BLOCK_BYTES = 4 << 20, 1 << 20
 ENCODINGS = [
     *["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"],
     *["cp874", "cp932", "gb18030", "cp949", "big5", *(f"cp125{digit}" for digit in range(7))],
@@ -60,15 +61,46 @@ class Source:
     @contextmanager
     def open(self, may_be_cut: bool = False) -> Iterator[BinaryIO]:
         """With `may_be_cut`, compressed data that stops short just ends there."""
+        with self._metered(may_be_cut) as unpacked:
+            yield cast(BinaryIO, io.BufferedReader(unpacked, 1 << 16))
+
+    @contextmanager
+    def open_seekable(self) -> Iterator[BinaryIO]:
+        """For Parquet and workbooks. Any that is compressed again is unpacked into memory."""
+        with self._open_packed() as packed:
+            is_plain = packed.peek(4)[:4] == self.head(4)  # type: ignore[attr-defined]
+            if is_plain:
+                yield packed
+        if not is_plain:
+            with self.open() as unpacked:
+                yield io.BytesIO(unpacked.read())
+
+    def check_packing(self) -> None:
+        """Unpacking alone is far quicker than reading up to the limit would be."""
+        with self._metered(may_be_cut=True) as unpacked:
+            blocks = io.BufferedReader(unpacked)
+            while blocks.read(BLOCK_BYTES) and unpacked.is_suspect():
+                pass
+
+    def size(self) -> int:
+        """On the disk."""
+        if self.member:
+            return _zip(self.path).getinfo(self.member).compress_size
+        return self.path.stat().st_size
+
+    @contextmanager
+    def _metered(self, may_be_cut: bool) -> Iterator[packing.Metered]:
+        entry = _zip(self.path).getinfo(self.member) if self.member else None
+        scale = entry.compress_size / max(entry.file_size, 1) if entry else 1
         with self._open_packed() as packed, xopen(packed, "rb", threads=0) as unpacked:
-            yield cast(BinaryIO, io.BufferedReader(_UpToCut(unpacked))) if may_be_cut else unpacked
+            yield packing.Metered(self, unpacked, lambda: scale * packed.tell(), may_be_cut)
 
     @contextmanager
     def _open_packed(self) -> Iterator[BinaryIO]:
         try:
             with _zip(self.path).open(self.member) if self.member else self.path.open("rb") as file:
                 yield cast(BinaryIO, file)
-        except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+        except (OSError, EOFError, zlib.error, NotImplementedError, zipfile.BadZipFile) as error:
             raise InputError(f"Cannot read {self}: {error}") from error
 
     @contextmanager
@@ -100,6 +132,11 @@ class Source:
         """In milliseconds since 1970."""
         return self.path.stat().st_mtime_ns // 1_000_000
 
+    def stamp(self) -> str:
+        """Changes whenever the file is written, and takes no reading."""
+        status = self.path.stat()
+        return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
     def digest(self) -> str:
         """A fingerprint of the content."""
         digest = xxhash.xxh3_128()
@@ -107,20 +144,6 @@ class Source:
             while block := binary.read(1 << 20):
                 digest.update(block)
         return digest.hexdigest()
-
-
-class _UpToCut(io.RawIOBase):
-    def __init__(self, unpacked: Any) -> None:
-        self._unpacked = unpacked
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        try:
-            return self._unpacked.readinto1(buffer)
-        except EOFError:
-            return 0
 
 
 def single(path: str | Path) -> Source:
@@ -180,6 +203,7 @@ def _sources_in(path: Path, named: bool) -> list[Source]:
         entries = _zip(path).infolist()
     except zipfile.BadZipFile as error:
         raise InputError(f"{path} is a damaged zip archive or workbook: {error}") from error
+    packing.check(path, sum(entry.file_size for entry in entries), path.stat().st_size)
     members = sorted(entry.filename for entry in entries if not entry.is_dir())
     if {"[Content_Types].xml", "mimetype"} & set(members):
         return [whole]

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from stancegraph.errors import InputError
@@ -16,6 +17,8 @@ class Address:
     password: str | None = field(repr=False)
     database: str | None = None
     browser: str | None = None
+    home: Path | None = None
+    """Of a private server."""
 
 
 def own_server(uri: str) -> Address:

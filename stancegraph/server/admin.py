@@ -18,8 +18,11 @@ LARGE_IMPORT_BYTES = 300 << 20
 
 
 @contextmanager
-def scratch_home(home: Path, purpose: str) -> Iterator[Path]:
-    """An empty Neo4j home inside `home`, so that its products move into place by renaming."""
+def scratch_home(home: Path, purpose: str = "import") -> Iterator[Path]:
+    """An empty Neo4j home inside `home`, so that its products move into place by renaming.
+
+    Any that a killed command has left for the same purpose is deleted, with the data in it.
+    """
     for abandoned in home.glob(f"{purpose}-*"):
         shutil.rmtree(abandoned, ignore_errors=True)
     with tempfile.TemporaryDirectory(
@@ -48,7 +51,7 @@ def bulk_import(scratch: Path, inputs: list[str]) -> Path:
     options = ["--id-type=actual", "--multiline-fields=true", "--high-parallel-io=off"]
     # The importer streams, and runs faster through memory that it reuses than through fresh.
     homes.configure(scratch, page_cache_megabytes=400)
-    flags = [*homes.HEAP_FLAGS]
+    flags = homes.heap_flags()
     if sum(file.stat().st_size for file in scratch.glob("*.csv")) > LARGE_IMPORT_BYTES:
         flags.append("-XX:-TieredCompilation")
     launch = java.launch("import", ADMIN_TOOL, *flags)
@@ -80,7 +83,10 @@ def _run(launch: java.Launch, arguments: list[str], scratch: Path) -> None:
     try:
         if process.wait():
             tool = " ".join(arguments[:2])
-            raise ServerError(f"Neo4j's `{tool}` failed:\n{keeper.last_words(scratch)}")
+            raise ServerError(
+                keeper.shortage_in(scratch)
+                or f"Neo4j's `{tool}` failed:\n{keeper.last_words(scratch)}"
+            )
     finally:
         keeper.stop(process)
         lease.release()

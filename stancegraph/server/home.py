@@ -1,5 +1,7 @@
 """The folder that a private Neo4j lives in: its settings, ports and password."""
 
+import os
+import re
 import secrets
 import socket
 from contextlib import ExitStack
@@ -8,6 +10,8 @@ from pathlib import Path
 
 import psutil
 
+from stancegraph.errors import InputError
+from stancegraph.faults import HEAP_VARIABLE
 from stancegraph.files import write_text
 from stancegraph.server import jars
 
@@ -51,6 +55,16 @@ SETTINGS = {
 class Ports:
     bolt: int
     http: int
+
+
+def heap_flags() -> list[str]:
+    """A JVM that runs out of heap ends, as it would otherwise hang."""
+    flags = [*HEAP_FLAGS, "-XX:+ExitOnOutOfMemoryError"]
+    if not (size := os.environ.get(HEAP_VARIABLE)):
+        return flags
+    if not (found := re.fullmatch(r"\s*(\d+)\s*([mg])b?\s*", size.lower())):
+        raise InputError(f"{HEAP_VARIABLE} is a size such as 8g or 500m, not {size!r}.")
+    return [*flags, f"-Xmx{found[1]}{found[2]}"]
 
 
 def database_folder(home: Path) -> Path:

@@ -6,6 +6,7 @@ No clean-up code runs in a command that is killed, so the JVM needs a parent tha
 import ctypes
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from typing import TYPE_CHECKING
 import psutil
 from filelock import Timeout
 
+from stancegraph.faults import DISK, shortage
 from stancegraph.server.leases import Leases
 
 if TYPE_CHECKING:
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 SECONDS_TO_APPEAR = 5
 SECONDS_TO_STOP = 120
 PR_SET_PDEATHSIG = 1
+LEAST_FREE_BYTES = 8 << 20
 
 
 def start(launch: "Launch", arguments: list[str], home: Path, leases: Leases) -> psutil.Popen:
@@ -96,6 +99,15 @@ def last_words(home: Path) -> str:
     lines = (home / "console.log").read_text(errors="replace").splitlines()
     telling = [line[:400] for line in lines if line.strip() and not line.startswith("\t")]
     return "\n".join(telling[-5:])
+
+
+def shortage_in(home: Path) -> str | None:
+    """What its JVM has run out of, if anything. On a full disk it cannot even say so."""
+    with suppress(OSError):
+        if shutil.disk_usage(home).free < LEAST_FREE_BYTES:
+            return shortage(DISK[0])
+        return shortage((home / "console.log").read_text(errors="replace"))
+    return None
 
 
 def _environment(home: Path) -> dict[str, str]:

@@ -111,7 +111,7 @@ class PrivateServer:
     def aside(self) -> Iterator["PrivateServer"]:
         """A second, empty server. If nothing fails, its database takes the place of this one's."""
         self.prepare()
-        with admin.scratch_home(self.home, "aside") as scratch:
+        with admin.scratch_home(self.home) as scratch:
             other = PrivateServer(scratch)
             try:
                 yield other
@@ -124,7 +124,7 @@ class PrivateServer:
         assert ports, "the server has never started"
         uri = f"bolt://{homes.LOOPBACK}:{ports.bolt}"
         browser = f"http://{homes.LOOPBACK}:{ports.http}/browser/?dbms={uri}"
-        return Address(uri, homes.USER, homes.password(self.home), "neo4j", browser)
+        return Address(uri, homes.USER, homes.password(self.home), "neo4j", browser, self.home)
 
     def _settle_swap(self) -> None:
         """A command that is killed between the two renames leaves only the old database."""
@@ -133,7 +133,7 @@ class PrivateServer:
         shutil.rmtree(self._replaced, ignore_errors=True)
 
     def _start(self) -> None:
-        launch = java.launch("server", ENTRY_POINT, *homes.HEAP_FLAGS)
+        launch = java.launch("server", ENTRY_POINT, *homes.heap_flags())
         arguments = [self._home_argument, f"--config-dir={self.home / 'conf'}"]
         self._stop()
         with step("Starting Neo4j"):
@@ -159,7 +159,8 @@ class PrivateServer:
             if not self.is_running() or time.monotonic() > deadline:
                 self._stop()
                 raise ServerError(
-                    f"Neo4j did not start:\n{keeper.last_words(self.home)}\n"
+                    keeper.shortage_in(self.home)
+                    or f"Neo4j did not start:\n{keeper.last_words(self.home)}\n"
                     f"Its logs are in {self.home / 'logs'}; `stancegraph doctor` checks the set-up."
                 )
             time.sleep(0.03)

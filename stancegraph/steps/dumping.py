@@ -25,7 +25,7 @@ def dump(workspace: Workspace, output: Path) -> Path:
         server.release()
         with (
             server.paused(),
-            admin.scratch_home(server.home, "dump") as scratch,
+            admin.scratch_home(server.home) as scratch,
             step("Writing the dump"),
             replacing(output) as draft,
         ):

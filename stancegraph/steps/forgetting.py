@@ -113,6 +113,8 @@ def _delete_files(workspace: Workspace, forgotten: Forgotten) -> None:
     workspace.drop_caches()
     if workspace.folder.model.exists():
         shutil.rmtree(workspace.folder.model)
+    for abandoned in workspace.folder.rejected.glob(".*.csv"):
+        abandoned.unlink()
     for path in workspace.folder.rejected.glob("load-*.csv"):
         rejected = pl.read_csv(path, infer_schema=False, glob=False)
         with replacing(path) as draft:

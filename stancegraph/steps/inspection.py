@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from stancegraph.graph import given, tables
 from stancegraph.loaders import collection, sources
 from stancegraph.loaders.options import ReadOptions
 from stancegraph.progress import step
+from stancegraph.workers import workers_at
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,9 @@ class Inspection:
     rejected: int = 0
 
 
-def inspect(paths: Iterable[str | Path], options: ReadOptions) -> Inspection:
-    read = collection.read(sources.find(paths), options)
+def inspect(paths: Iterable[str | Path], options: ReadOptions, ray: str | None) -> Inspection:
+    with closing(workers_at(ray)) as workers:
+        read = collection.read(sources.find(paths), options, workers=workers)
     counts = Counter(notices=read.notices, rejected=read.rejected.height)
     with step("Counting"):
         first = 0

@@ -12,13 +12,13 @@ from stancegraph.progress import log
 from stancegraph.steps.workspace import Workspace
 
 Files = dict[Source, dict[str, str]]
-"""What a run records of each file: its `path` and zip `member`, a digest of its `content`, and a
-`fingerprint` of the content together with the options that it was read with."""
+"""What a run records of each file: its `path` and zip `member`, a digest of its `content`, a
+`stamp` that spares taking that again, and a `fingerprint` of the content with the options."""
 
 
-def described(source: Source, content: str, options: ReadOptions) -> dict[str, str]:
+def described(source: Source, content: str, stamp: str, options: ReadOptions) -> dict[str, str]:
     reading = asdict(replace(options, platform=options.platform_name))
-    place = {"path": str(source.path.absolute()), "member": source.member or ""}
+    place = {"path": str(source.path.absolute()), "member": source.member or "", "stamp": stamp}
     return place | {"content": content, "fingerprint": runs.fingerprint(content, reading)}
 
 
@@ -26,7 +26,14 @@ def not_yet_loaded(found: list[Source], options: ReadOptions, history: runs.Hist
     loaded = {file["fingerprint"] for file in history.loaded_files()}
     if history.unfinished_files():
         loaded = set()
-    files = {source: described(source, source.digest(), options) for source in found}
+    known = {(file.get("stamp"), file.get("member")): file for file in history.loaded_files()}
+    files = {}
+    for source in found:
+        stamp = source.stamp()
+        same = known.get((stamp, source.member or ""))
+        files[source] = described(
+            source, same["content"] if same else source.digest(), stamp, options
+        )
     return {source: file for source, file in files.items() if file["fingerprint"] not in loaded}
 
 

@@ -83,7 +83,7 @@ def _add(
     contents = sorted(file["fingerprint"] for file in fresh.values())
     run = runs.Run("load", runs.fingerprint(contents), asdict(options))
     with run.timing("read"):
-        read = collection.read(list(fresh), options, is_part=len(fresh) < len(found))
+        read = collection.read(list(fresh), options, len(fresh) < len(found), workspace.workers)
     if not read.formats:
         return 0, None
     refuse_mixing(workspace, demo)
@@ -94,7 +94,8 @@ def _add(
     run.scores |= {"rejected": read.rejected.height, "notices": read.notices}
     options = replace(options, platform=read.platform)
     run.settings["files"] = [
-        loaded_files.described(source, fresh[source]["content"], options) | {"format": formats}
+        loaded_files.described(source, fresh[source]["content"], fresh[source]["stamp"], options)
+        | {"format": formats}
         for source, formats in read.formats.items()
     ]
     before = workspace.mark()
@@ -115,7 +116,7 @@ def _import(workspace: Workspace, records: Gathered, marked: mark.Mark, run: run
     marked = replace(marked, revision=mark.new_revision(), indexed=False)
     server = workspace.server
     server.prepare()
-    with admin.scratch_home(server.home, "import") as scratch:
+    with admin.scratch_home(server.home) as scratch:
         with step("Building the graph"), run.timing("build"):
             inputs = bulk.write_files(scratch, tables.stream(records), marked)
         workspace.disconnect()

@@ -11,6 +11,7 @@ from stancegraph.graph.mark import Mark
 from stancegraph.server.address import own_server
 from stancegraph.server.private import PrivateServer
 from stancegraph.steps.folder import Folder
+from stancegraph.workers import workers_at
 
 if TYPE_CHECKING:
     from stancegraph.core.activity import Activity
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 
 
 class Workspace:
-    def __init__(self, path: Path, uri: str | None) -> None:
+    def __init__(self, path: Path, uri: str | None, ray: str | None = None) -> None:
+        self.workers = workers_at(ray)
         self.folder = Folder(path)
         self.server = PrivateServer(self.folder.neo4j)
         self._given_uri = uri and own_server(uri).uri
@@ -98,5 +100,6 @@ class Workspace:
     def close(self) -> None:
         try:
             self.disconnect()
+            self.workers.close()
         finally:
             self.server.release()

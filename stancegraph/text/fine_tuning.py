@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -42,8 +43,12 @@ def train(
     epochs: int | None = None,
     balanced: bool = True,
     report: Report = lambda *_: None,
+    accelerator: Any = None,
 ) -> None:
-    """If `balanced`, every class weighs the same in the loss, whatever its number of texts."""
+    """If `balanced`, every class weighs the same in the loss, whatever its number of texts.
+
+    With an `accelerator`, each of its processes takes a batch of every step.
+    """
     torch.manual_seed(seed)
     model, rows = encoder.model.to(device, torch.float32).train(), encoder.tokens(texts)
     lengths, random = np.array([len(row) for row in rows]), np.random.default_rng(seed)
@@ -56,7 +61,15 @@ def train(
     if device.type == "cpu":
         _suit_cpu(model)
     learning = [parameter for parameter in model.parameters() if parameter.requires_grad]
-    optimiser = torch.optim.AdamW(learning, learning_rate(encoder), fused=True)
+    rate = learning_rate(encoder)
+    if accelerator:
+        count = accelerator.num_processes
+        batches = [
+            batches[(n + accelerator.process_index) % len(batches)]
+            for n in range(0, len(batches), count)
+        ]
+        encoder, rate = replace(encoder, model=accelerator.prepare(model)), rate * count**0.5
+    optimiser = torch.optim.AdamW(learning, rate, fused=True)
     schedule = get_linear_schedule_with_warmup(optimiser, int(WARM_UP * len(batches)), len(batches))
     kind = torch.float32 if device.type == "mps" else quickest_type(device)
     scaler = torch.amp.GradScaler(device.type, enabled=kind == torch.float16)

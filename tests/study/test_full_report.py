@@ -24,7 +24,7 @@ from stancegraph.graph import schema
 from stancegraph.synthetic import generate
 
 YES, NO = '</svg><script>alert("$x^$")</script>', "=1+1 שלום {{7*7}}"
-TAG = '<img/src="x"/onerror=alert(1)>'
+TAG = "</text><img/src=x/onerror=alert`1`>"
 KEYWORDS = {"tram": "tram, line, rails, council", "stadium": "stadium, meadow, heron*, goals"}
 CHARTS = "shares time retweets themes interests tone plane hashtags seeds effort".split()  # noqa: SIM905
 

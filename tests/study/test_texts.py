@@ -156,16 +156,16 @@ def test_texts_become_evidence_for_stance(labelled, made):
 
 
 def test_labelling_resumes_and_scores_each_text_once(labelled, made, tiny, monkeypatch):
-    asked, logits = [], classifier.Classifier._score_chunk
+    asked, logits = [], classifier._scored
 
-    def failing_once(self, chunk):
+    def failing_once(chunk, *more):
         if len(asked) == 3 and not hasattr(failing_once, "done"):
             failing_once.done = True
             raise KeyboardInterrupt
         asked.append(chunk["text"].to_list())
-        return logits(self, chunk)
+        return logits(chunk, *more)
 
-    monkeypatch.setattr(classifier.Classifier, "_score_chunk", failing_once)
+    monkeypatch.setattr(classifier, "_scored", failing_once)
     monkeypatch.setattr(classifier, "CHUNK_SECONDS", 0.02)
     with pytest.raises(KeyboardInterrupt):
         labelled.text_affect("sentiment", moods(made), settings=tiny, device="cpu")

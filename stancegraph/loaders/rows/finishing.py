@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 import xxhash
 
+from stancegraph.core.lookups import Multiset
 from stancegraph.core.posts import LIST, PARENTS, POSTS, Records, is_handle
 from stancegraph.core.spool import Spool
 from stancegraph.loaders import cells, dates
@@ -25,7 +27,7 @@ class Finisher:
         self._options, self._problems, self._saved_at = options, problems, saved_at
         self._order = dates.Order(options.dates, problems.file)
         self._waiting: dict[tuple[Kind, str], Spool] = {}
-        self._repeats = pl.DataFrame(schema={"digest": pl.String, "before": pl.UInt32})
+        self._repeats = Multiset()
         self._local_ids: list[pl.DataFrame] = []
 
     def add(self, kind: Kind, platform: str, rows: pl.DataFrame) -> Iterator[Records]:
@@ -107,13 +109,10 @@ class Finisher:
         ]
         contents = rows.filter(pl.col("id").is_null()).select(pl.concat_str(fields, separator="\t"))
         # Polars' own hash changes between its releases, and stored keys must not.
-        digests = pl.DataFrame(
-            {"digest": [xxhash.xxh3_128_hexdigest(text.encode()) for text in contents.to_series()]}
-        )
-        earlier = self._repeats.join(digests, on="digest", how="semi").group_by("digest").sum()
-        self._repeats = pl.concat([self._repeats, digests.group_by("digest").len("before")])
-        repeat = pl.col("before").fill_null(0) + pl.int_range(pl.len()).over("digest")
-        numbered = digests.join(earlier, on="digest", how="left", maintain_order="left")
+        digests = [xxhash.xxh3_128_digest(text.encode()) for text in contents.to_series()]
+        before = self._repeats.add(np.array(digests, "S16"))
+        numbered = pl.DataFrame({"digest": pl.Series(digests).bin.encode("hex"), "before": before})
+        repeat = pl.col("before") + pl.int_range(pl.len()).over("digest")
         return numbered.select(pl.format("{}.{}", "digest", repeat)).to_series()
 
 

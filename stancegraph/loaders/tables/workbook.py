@@ -42,7 +42,7 @@ def _find_header(top: list[list[str]], finder: HeaderFinder) -> tuple[int, Heade
 
 def _sheets(source: Source) -> Iterator[list[list[Any]]]:
     try:
-        with source.open() as binary:
+        with source.open_seekable() as binary:
             workbook = CalamineWorkbook.from_filelike(binary)
         for sheet in workbook.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible:

@@ -92,7 +92,7 @@ def _label(
     names = properties.of_affect(affect, labels)
     storing.check_free(workspace, names)
     with run.timing("predict"):
-        logits, agreement = classifier.score(rows["text"], settings.distil)
+        logits, agreement = classifier.score(rows["text"], settings.distil, workspace.workers)
     probabilities = (
         lesson.correction.probabilities(logits)
         if lesson

@@ -1,9 +1,10 @@
 """One transformer and its folder in the study: trained once, never asked twice about a text."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -11,11 +12,15 @@ import torch
 import xxhash
 from numpy.typing import NDArray
 
+from stancegraph.core.texts import TextSettings
 from stancegraph.files import private_folder, replacing
+from stancegraph.gnn.trainer import choose_device
 from stancegraph.progress import duration, log, step
 from stancegraph.steps.folder import Folder
+from stancegraph.steps.texts import team
 from stancegraph.text import encoder, fine_tuning, linear, prediction
 from stancegraph.text.encoder import Encoder
+from stancegraph.workers import Cluster, Workers
 
 TIMED_TEXTS = 256
 CHUNK_SECONDS = 30
@@ -50,18 +55,24 @@ class Classifier:
         return self.folder
 
     def train(
-        self, examples: pl.DataFrame, labels: Sequence[str], epochs: int | None, seed: int
+        self, examples: pl.DataFrame, labels: Sequence[str], settings: TextSettings, seed: int
     ) -> None:
-        if not self.is_trained:
-            trained = fine_tuned(self.base, examples, labels, self.device, epochs, seed)
-            trained.save(str(draft := self.create() / "unfinished"))
-            draft.replace(self._weights)
+        if self.is_trained:
+            return
+        lesson = self.base, examples, labels, self.device, settings.epochs, seed
+        if settings.processes > 1:
+            team.fine_tune(settings.processes, draft := self.create() / "unfinished", *lesson)
+        else:
+            fine_tuned(*lesson).save(str(draft := self.create() / "unfinished"))
+        draft.replace(self._weights)
 
     def logits(self, texts: pl.Series) -> Logits:
         """For a few texts, which are not kept."""
         return prediction.logits(self.encoder, texts.to_list(), self.device)
 
-    def score(self, texts: pl.Series, distil: bool | None) -> tuple[Logits, float | None]:
+    def score(
+        self, texts: pl.Series, distil: bool | None, workers: Workers
+    ) -> tuple[Logits, float | None]:
         """A row for each, and the agreement of the linear model if one stood in."""
         distinct = texts.unique().to_frame("text")
         codes = [xxhash.xxh3_64_intdigest(text.encode()) for text in distinct["text"]]
@@ -70,17 +81,17 @@ class Classifier:
         teaching = min(TEACHING_TEXTS[self.device.type], distinct.height // 2)
         pending, pace = self._pending(distinct), 0.0
         if pending.height:
-            self.logits(pending["text"].head(4))
-            pace = self._score_chunk(pending.head(TIMED_TEXTS))
-        if distil is None and (distil := pace * pending.height > LONGEST_SECONDS):
+            ((_, pace),) = self._score_chunks([pending.head(TIMED_TEXTS)], workers)
+        seconds = pace * pending.height / workers.slots(gpu=True) if pace else 0
+        if distil is None and (distil := seconds > LONGEST_SECONDS):
             log.info(
                 "The transformer would take %s, so it labels a sample and teaches a linear model "
                 "the rest. --no-distil makes it label all.",
-                duration(pace * pending.height),
+                duration(seconds),
             )
         distil = distil and teaching * CHECKED_PART >= 2
         taught = distinct.head(teaching) if distil else distinct
-        self._score_all(self._pending(taught), pace)
+        self._score_all(self._pending(taught), pace, workers)
         scored = taught.join(self._stored(), on="code", maintain_order="left")
         logits, agreement = scored["logits"].to_numpy(), None
         if distil:
@@ -93,28 +104,38 @@ class Classifier:
         )
         return logits[places["index"].to_numpy()], agreement
 
-    def _score_all(self, pending: pl.DataFrame, pace: float) -> None:
+    def _score_all(self, pending: pl.DataFrame, pace: float, workers: Workers) -> None:
         if pending.is_empty():
             return
-        with step(
-            f"Labelling {pending.height:,} texts on {self.device}, in about "
-            f"{duration(pace * pending.height)}"
-        ) as report:
-            done = 0
-            while done < pending.height:
-                chunk = pending.slice(done, max(int(CHUNK_SECONDS / pace), 1))
-                pace, done = self._score_chunk(chunk), done + chunk.height
-                report(
-                    f"{done / pending.height:.0%}, {duration(pace * (pending.height - done))} left"
-                )
+        slots = workers.slots(gpu=True)
+        place = f"{slots} workers" if slots > 1 else self.device
 
-    def _score_chunk(self, chunk: pl.DataFrame) -> float:
-        """Returns the seconds for each text."""
-        started = time.perf_counter()
-        scored = chunk.select("code", logits=pl.Series(self.logits(chunk["text"])))
-        with replacing(self.create() / f"scores-{chunk['code'][0]}.parquet") as draft:
-            scored.write_parquet(draft)
-        return (time.perf_counter() - started) / chunk.height
+        def chunks() -> Iterator[pl.DataFrame]:
+            start = 0
+            while start < pending.height:
+                size = max(min(int(CHUNK_SECONDS / pace), -(-pending.height // slots)), 1)
+                yield pending.slice(start, size)
+                start += size
+
+        about = duration(pace * pending.height / slots)
+        with step(f"Labelling {pending.height:,} texts on {place}, in about {about}") as report:
+            left = pending.height
+            for count, pace in self._score_chunks(chunks(), workers):
+                left -= count
+                report(f"{1 - left / pending.height:.0%}, {duration(pace * left / slots)} left")
+
+    def _score_chunks(
+        self, chunks: Iterable[pl.DataFrame], workers: Workers
+    ) -> Iterator[tuple[int, float]]:
+        """Each one's number of texts and the seconds for each, once it is stored."""
+        device = None if isinstance(workers, Cluster) else self.device
+        if not device:
+            self.encoder.model.cpu()
+        for results in workers.each(_scored, chunks, self.encoder, device, gpu=True):
+            for scored, seconds in results:
+                with replacing(self.create() / f"scores-{scored['code'][0]}.parquet") as draft:
+                    scored.write_parquet(draft)
+                yield scored.height, seconds / scored.height
 
     def _stored(self) -> pl.DataFrame:
         parts = [pl.read_parquet(path, glob=False) for path in self.folder.glob("scores-*.parquet")]
@@ -122,6 +143,19 @@ class Classifier:
 
     def _pending(self, texts: pl.DataFrame) -> pl.DataFrame:
         return texts.join(self._stored(), on="code", how="anti", maintain_order="left")
+
+
+def _scored(
+    chunk: pl.DataFrame, model: Encoder, device: torch.device | None
+) -> Iterator[tuple[pl.DataFrame, float]]:
+    """With the seconds that it took. With no device, a worker uses the best that it has."""
+    device = device or choose_device("auto")
+    texts = chunk["text"].to_list()
+    # The first call moves the model, which says nothing of the pace.
+    prediction.logits(model, texts[:4], device)
+    started = time.perf_counter()
+    logits = pl.Series(prediction.logits(model, texts, device))
+    yield chunk.select("code", logits=logits), time.perf_counter() - started
 
 
 def fine_tuned(
@@ -132,6 +166,7 @@ def fine_tuned(
     epochs: int | None,
     seed: int,
     balanced: bool = True,
+    accelerator: Any = None,
 ) -> Encoder:
     with step(f"Loading {base}"):
         model = encoder.load(base, labels, seed)
@@ -146,7 +181,7 @@ def fine_tuned(
             report(f"{done:.0%}, {duration(seconds)} left")
 
         texts, numbers = examples["text"].to_list(), examples["label"].to_numpy()
-        fine_tuning.train(model, texts, numbers, device, seed, epochs, balanced, tell)
+        fine_tuning.train(model, texts, numbers, device, seed, epochs, balanced, tell, accelerator)
     return model
 
 

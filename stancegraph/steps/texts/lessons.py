@@ -62,10 +62,15 @@ def teach(
     )
     digest = xxhash.xxh3_128_hexdigest(examples.select("text", "label").write_csv().encode())
     fingerprint = runs.fingerprint(
-        storing.model_identity(base), digest, labels, settings.epochs, seed
+        storing.model_identity(base),
+        digest,
+        labels,
+        settings.epochs,
+        seed,
+        *[settings.processes] * (settings.processes > 1),
     )
     classifier = Classifier(study, fingerprint, base, device)
-    classifier.train(examples, labels, settings.epochs, seed)
+    classifier.train(examples, labels, settings, seed)
     with replacing(classifier.folder / TEXTS_FILE) as draft:
         texts.write_parquet(draft)
 

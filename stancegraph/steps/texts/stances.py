@@ -117,7 +117,9 @@ def _label(
             choose_device(device, mps=True),
         )
     with run.timing("predict"):
-        logits, agreement = lesson.classifier.score(rows["text"], settings.distil)
+        logits, agreement = lesson.classifier.score(
+            rows["text"], settings.distil, workspace.workers
+        )
     weak = rows["label"].fill_null(len(sides)).to_numpy()
     probabilities = lesson.correction.of_opinions(logits, weak)
     # With nothing left but hashtags, only they can speak.
