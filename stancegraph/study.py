@@ -110,6 +110,13 @@ class Study:
 
         return main_job.demo(self._workspace, main_job.Job(seed=seed, device=device))
 
+    @staticmethod
+    def demo_files(folder: str | Path) -> dict[str, Path]:
+        """Write the demo's files into a new folder, to try the steps on."""
+        from stancegraph.steps import main_job
+
+        return main_job.demo_files(Path(folder))
+
     def load(self, files: Files = (), *, keep_partial: bool = False, **reading: Any) -> Loaded:
         """Add files or folders of posts, profiles and follows.
 

@@ -77,7 +77,8 @@ class Cluster(Workers):
                 yield self._results(begun[0])
                 begun.popleft()
         finally:
-            for unwanted in begun:
+            # After a shutdown, any call would start a Ray of its own.
+            for unwanted in begun if ray.is_initialized() else ():
                 ray.cancel(unwanted)
 
     def path_of(self, file: Path) -> Path:
@@ -137,4 +138,6 @@ def _on_worker(version: str, work: Callable[..., Iterator[Any]], *arguments: Any
     if version != __version__:
         raise ServerError(f"A Ray worker has stancegraph {__version__}, and this is {version}.")
     log.setLevel(logging.WARNING)
-    yield from work(*arguments)
+    # Ray sends values in, which `yield from` would pass on to iterators that take none.
+    for result in work(*arguments):  # noqa: UP028
+        yield result

@@ -9,6 +9,7 @@ from hypothesis import settings
 from stancegraph import Study
 from stancegraph.cypher.runner import Database
 from stancegraph.progress import log
+from stancegraph.report import drawing
 from stancegraph.server.private import PrivateServer
 from stancegraph.synthetic import generate
 
@@ -57,6 +58,15 @@ def study(empty_server, tmp_path):
 def town(tmp_path_factory):
     """The files of a small generated collection."""
     return generate(users=200, posts=3000, hashtags=150).write(tmp_path_factory.mktemp("town"))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def figures_only_where_they_are_tested(request):
+    """Drawing them would take most of the time of each small `run`."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not any(word in request.path.name for word in ("report", "real", "manual")):
+            patch.setattr(drawing, "render", lambda _, kinds: dict.fromkeys(kinds, b"<svg></svg>"))
+        yield
 
 
 @pytest.fixture(scope="session")

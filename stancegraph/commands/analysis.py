@@ -12,11 +12,15 @@ SEEDS_HELP = "A table with hashtag (or username, or user_id), side and optionall
 
 
 @click.command()
+@click.option("--files-only", type=options.PATH, metavar="DIR", help="Only write its files here.")
 @options.computing
 @options.shared
-def demo(seed: int, device: str) -> None:
+def demo(files_only: Path | None, seed: int, device: str) -> None:
     """Run the main job on a generated collection."""
     study = options.study()
+    if files_only:
+        show(study.demo_files(files_only), lambda paths: line("\n".join(map(str, paths.values()))))
+        return
     show(study.demo(seed=seed, device=device), summaries.outcome)
     if not options.setting("json"):
         line(f"\nThe invented posts, seeds and true sides are in {study.folder / 'demo-files'}")

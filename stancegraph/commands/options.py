@@ -66,7 +66,9 @@ reading = together(
         callback=pairs,
         help="Read FIELD from the column NAME. With no NAME, ignore the field.",
     ),
-    click.option("--keep", multiple=True, metavar="NAME", help="Store this column on each post."),
+    click.option(
+        "--keep", multiple=True, metavar="NAME", help="Keep this column of yours, as text."
+    ),
     click.option("--platform", metavar="NAME", help="Of plain tables.  [default: the study's]"),
     click.option(
         "--dates",
@@ -119,7 +121,7 @@ classifying = together(
         type=click.Choice(METHODS),
         default=SPREAD,
         show_default=True,
-        help="spread uses all the evidence, and is calibrated. affinity is the paper's equation 8.",
+        help="For all topics. spread uses all the evidence; affinity is the paper's equation 8.",
     ),
     click.option(
         "--drop-others", is_flag=True, help="Remove the topics that the seeds don't name."

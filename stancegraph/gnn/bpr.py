@@ -13,42 +13,50 @@ def ranking_loss(used: Tensor, unused: Tensor, weights: Tensor) -> Tensor:
 
 
 class BPR:
-    """The loss on one graph. Each call draws a fresh unused hashtag for every edge."""
+    """The loss on one graph. Each call gives every edge a fresh, uniformly drawn rival hashtag.
+
+    The rivals are drawn once, and then all moved round the hashtags by one random shift. That
+    spares sorting them for the sparse products at every step.
+    """
 
     def __init__(self, edges: Pairs, degree_damping: float, generator: torch.Generator) -> None:
         self.edges = edges
         self.generator = generator
         user_count, hashtag_count = edges.shape
-        self.row_starts = edges.rows * hashtag_count
-        self.keys = self.row_starts + edges.columns
+        self.keys = edges.rows * hashtag_count + edges.columns
         weights = torch.bincount(edges.rows)[edges.rows].float() ** -degree_damping
         self.weights = weights / weights.sum()
         as_user = torch.bincount(edges.rows, self.weights, user_count)
         as_used = torch.bincount(edges.columns, self.weights, hashtag_count)
         self.node_weights = torch.cat([as_user, as_used + 1 / hashtag_count])
+        draws = torch.empty_like(self.keys).random_(hashtag_count, generator=generator)
+        keys, self.of_edge = torch.unique(edges.rows * hashtag_count + draws, return_inverse=True)
+        self.rivals = Pairs(keys // hashtag_count, keys % hashtag_count, edges.shape)
+        self._rival_keys = keys
 
     def loss(self, users: Tensor, hashtags: Tensor) -> Tensor:
-        drawn, of_edge, is_unused = self.draw()
+        shift, is_unused = self.draw()
         return ranking_loss(
             pair_scores(self.edges, users, hashtags),
-            pair_scores(drawn, users, hashtags).index_select(0, of_edge),
+            pair_scores(self.rivals, users, hashtags.roll(-shift, 0)).index_select(0, self.of_edge),
             self.weights * is_unused,
         )
 
-    def penalty(self, start: Tensor) -> Tensor:
-        """Half the squared length of the free vectors, each by its expected part in the loss."""
-        return self.node_weights @ torch.linalg.vector_norm(start, dim=1).square() / 2
+    @torch.no_grad()
+    def penalise(self, start: Tensor, strength: float) -> None:
+        """Add the gradient of half each free vector's squared length, by its part in the loss."""
+        assert start.grad is not None
+        start.grad.addcmul_(start, self.node_weights[:, None], value=strength)
 
-    def draw(self) -> tuple[Pairs, Tensor, Tensor]:
-        """The distinct drawn pairs, each edge's place among them, and whether it is unused.
+    def draw(self) -> tuple[int, Tensor]:
+        """A shift, and whether it gives each edge a rival that its user has not used.
 
-        A draw that hits a used hashtag is dropped, not repeated: a user may have used them all.
+        One that she has is dropped, not drawn again: a user may have used them all.
         """
-        hashtag_count = self.edges.shape[1]
-        draws = torch.empty_like(self.keys).random_(hashtag_count, generator=self.generator)
-        keys, of_edge = torch.unique(draws + self.row_starts, return_inverse=True)
-        nearest = torch.searchsorted(self.keys, keys).clamp_(max=len(self.keys) - 1)
-        is_unused = self.keys.index_select(0, nearest) != keys
-        rows = keys // hashtag_count
-        drawn = Pairs(rows, keys - rows * hashtag_count, self.edges.shape)
-        return drawn, of_edge, is_unused.index_select(0, of_edge)
+        count = self.edges.shape[1]
+        shift = int(self.keys.new_empty(()).random_(count, generator=self.generator))
+        keys = self._rival_keys + torch.where(
+            self.rivals.columns < count - shift, shift, shift - count
+        )
+        nearest = torch.searchsorted(self.keys, keys, out_int32=True).clamp_(max=len(self.keys) - 1)
+        return shift, (self.keys.index_select(0, nearest) != keys).index_select(0, self.of_edge)

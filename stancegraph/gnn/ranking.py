@@ -13,6 +13,7 @@ from torch import Tensor
 TOP = 20
 VALIDATION_USERS = 2000
 HELD_SHARE = 0.2
+GROUP = 64
 SCORES_PER_BLOCK = 4_000_000
 
 
@@ -62,14 +63,14 @@ def rank_each(
     """The `users` who have a held edge, and the `recall`, `ndcg` and `ap` of each at the top 20."""
     ranked = np.flatnonzero(np.diff(held.indptr))
     top = min(TOP, held.shape[1])
-    block_size = max(32, SCORES_PER_BLOCK // held.shape[1])
+    block_size = max(128, SCORES_PER_BLOCK // held.shape[1])
     hits = np.zeros((len(ranked), top), bool)
     for start in range(0, len(ranked), block_size):
         block = ranked[start : start + block_size]
         scores = affinities(block).contiguous()
         rows, columns = torch.tensor(np.stack(known[block].tocoo().coords), device=scores.device)
         scores[rows, columns] = -torch.inf
-        best = scores.topk(top).indices.cpu().numpy().ravel()
+        best = _best(scores, top).cpu().numpy().ravel()
         hits[start : start + block_size] = held[np.repeat(block, top), best].reshape(-1, top) > 0
     held_counts = np.diff(held.indptr)[ranked]
     findable, places = np.minimum(held_counts, top), np.arange(1, top + 1)
@@ -80,3 +81,15 @@ def rank_each(
         "ndcg": hits @ discounts / discounts.cumsum()[findable - 1],
         "ap": (hits * hits.cumsum(axis=1) / places).sum(axis=1) / findable,
     }
+
+
+def _best(scores: Tensor, top: int) -> Tensor:
+    """Each row's best columns. They lie in its best groups, whose maxima are quicker to find."""
+    rows, count = scores.shape
+    if (width := count // GROUP) < 10 * top:
+        return scores.topk(top).indices
+    groups = scores[:, : GROUP * width].view(rows, GROUP, width).amax(dim=1).topk(top).indices
+    columns = torch.arange(count, device=scores.device)
+    members = (groups[:, :, None] + width * columns[:GROUP]).flatten(1)
+    candidates = torch.cat([members, columns[GROUP * width :].expand(rows, -1)], dim=1)
+    return candidates.gather(1, scores.gather(1, candidates).topk(top).indices)

@@ -130,8 +130,8 @@ class _Fit:
         for group, share in zip(self.optimiser.param_groups, (1, LAYER_RATE_SHARE), strict=True):
             group["lr"] = learning_rate * share
         self.optimiser.zero_grad()
-        loss = self.bpr.loss(*self.model(self.adjacency))
-        (loss + self.regularisation * self.bpr.penalty(self.model.start)).backward()
+        self.bpr.loss(*self.model(self.adjacency)).backward()
+        self.bpr.penalise(self.model.start, self.regularisation)
         self.optimiser.step()
         self.steps_taken += 1
 

@@ -43,7 +43,9 @@ def _mean_of_layers(
             product(to_users, totals[1]).add_(users),
             product(to_hashtags, totals[0]).add_(hashtags),
         )
-    return totals[0] / (layer_count + 1), totals[1] / (layer_count + 1)
+    if not layer_count:
+        return users.clone(), hashtags.clone()
+    return totals[0].div_(layer_count + 1), totals[1].div_(layer_count + 1)
 
 
 class _Propagation(torch.autograd.Function):

@@ -9,7 +9,7 @@ from stancegraph.errors import InputError
 MOST_GROWTH = 200
 """Posts shrink 5 to 40 times."""
 ALWAYS_ALLOWED = 64 << 20
-LOOKAHEAD = 1 << 18
+LOOKAHEAD = 1 << 20
 """How far a decompressor may have read beyond what it has given."""
 
 

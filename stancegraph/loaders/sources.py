@@ -1,7 +1,6 @@
 """Find the files behind the paths that a user names, and open them, compressed or not."""
 
 import io
-import lzma
 import mimetypes
 import os
 import re

@@ -26,6 +26,7 @@ class Chart:
     data: "pl.DataFrame"
     draw: "Callable[[Figure, pl.DataFrame], None]"
     height: float
+    width: float = 8
     """In inches."""
     can_zoom: bool = False
 

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from stancegraph.report.blocks import Chart
 from stancegraph.report.colours import FAINT, INK
 
-WIDTH, DOTS_PER_INCH = 8, 300
+DOTS_PER_INCH = 300
 FONTS = [
     *("Helvetica", "Arial", "Liberation Sans", "DejaVu Sans", "Arial Unicode MS", "Nirmala UI"),
     *("Noto Sans CJK JP", "Microsoft YaHei", "Noto Sans Devanagari", "Noto Sans Thai"),
@@ -51,7 +51,7 @@ def render(chart: Chart, formats: Iterable[str]) -> dict[str, bytes]:
     style = STYLE | {"svg.hashsalt": chart.name, "font.family": _installed_fonts()}
     with matplotlib.rc_context(style), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = Figure(figsize=(WIDTH, chart.height), layout="constrained")
+        figure = Figure(figsize=(chart.width, chart.height), layout="constrained")
         chart.draw(figure, chart.data)
         for ending in formats:
             file = io.BytesIO()

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from stancegraph.core.choices import SPREAD
 from stancegraph.core.filters import Population
+from stancegraph.errors import InputError
 from stancegraph.gnn.settings import TrainingSettings
 from stancegraph.loaders import seeds as seed_loader
 from stancegraph.loaders import sources
@@ -53,6 +54,14 @@ def run(
         trained = training.train(workspace, job.settings, job.seed, job.device)
         answer = classifying.classify(workspace, topics, job.method, job.drop_others)
         return Outcome(loaded, population, trained, answer, reporting.report(workspace, None))
+
+
+def demo_files(folder: Path) -> dict[str, Path]:
+    from stancegraph import synthetic
+
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise InputError(f"{folder} exists, and may hold someone's work. Name a new folder.")
+    return synthetic.generate().write(folder)
 
 
 def demo(workspace: Workspace, job: Job) -> Outcome:

@@ -61,7 +61,7 @@ def train(
     if device.type == "cpu":
         _suit_cpu(model)
     learning = [parameter for parameter in model.parameters() if parameter.requires_grad]
-    rate = learning_rate(encoder)
+    rate, classes = learning_rate(encoder), len(encoder.labels)
     if accelerator:
         count = accelerator.num_processes
         batches = [
@@ -73,7 +73,7 @@ def train(
     schedule = get_linear_schedule_with_warmup(optimiser, int(WARM_UP * len(batches)), len(batches))
     kind = torch.float32 if device.type == "mps" else quickest_type(device)
     scaler = torch.amp.GradScaler(device.type, enabled=kind == torch.float16)
-    counts = np.bincount(labels, minlength=len(encoder.labels))
+    counts = np.bincount(labels, minlength=classes)
     weights = len(labels) / len(counts) / counts[labels] if balanced else np.ones(len(labels))
     targets, weighing = (
         torch.tensor(labels, device=device),

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 from torch_geometric.nn import LightGCN
 
+from stancegraph.gnn import ranking
 from stancegraph.gnn.bpr import BPR, ranking_loss
 from stancegraph.gnn.sparse import pair_scores
 from stancegraph.gnn.wlgcn import WLGCN, normalised_adjacency, pairs_of
@@ -73,9 +74,12 @@ def test_the_loss_is_a_mean(pairs):
 def test_users_without_edges_add_no_penalty():
     def penalty(counts):
         bpr = BPR(pairs_of(csr_array(counts), CPU), 0.8, torch.Generator())
-        return bpr.penalty(torch.ones(len(counts) + 2, 4)).item()
+        start = torch.ones(len(counts) + 2, 4)
+        start.grad = torch.zeros_like(start)
+        bpr.penalise(start, 0.5)
+        return start.grad.sum().item()
 
-    # A user, a used and an unused hashtag, each of squared length 4, halved.
+    # A user, a used and an unused hashtag, each with a gradient of four ones, halved.
     assert penalty([[1, 0], [0, 1]]) == pytest.approx(6)
     assert penalty([[1, 0], [0, 1], [0, 0], [0, 0]]) == pytest.approx(6)
 
@@ -84,7 +88,14 @@ def test_users_without_edges_add_no_penalty():
 def test_a_draw_counts_exactly_when_the_user_has_not_used_it(seed):
     counts = random_counts(seed)
     bpr = BPR(pairs_of(counts, CPU), 0.8, torch.Generator().manual_seed(seed))
-    drawn, of_edge, is_unused = bpr.draw()
+    (shift, is_unused), drawn, of_edge = bpr.draw(), bpr.rivals, bpr.of_edge
     assert drawn.rows[of_edge].tolist() == bpr.edges.rows.tolist()
-    uses = counts.toarray()[drawn.rows[of_edge].numpy(), drawn.columns[of_edge].numpy()]
+    columns = (drawn.columns[of_edge].numpy() + shift) % counts.shape[1]
+    uses = counts.toarray()[drawn.rows[of_edge].numpy(), columns]
     assert is_unused.tolist() == (uses == 0).tolist()
+
+
+def test_the_best_columns_by_groups_are_the_best_of_all():
+    scores = torch.rand(30, 20_011, generator=torch.Generator().manual_seed(0), dtype=torch.float64)
+    scores[0, -1] = 2
+    assert torch.equal(ranking._best(scores, 20), scores.topk(20).indices)

@@ -17,15 +17,14 @@ from support import read
 MEGABYTE, CAP = 1 << 20, 1 << 30
 HEADER = b"user_id,text\n"
 CHECK = """
-import resource, sys
+import re, sys
 from stancegraph import InputError, Study
 for name in sys.argv[1:]:
     try:
         print(name, Study.inspect(name))
     except InputError as error:
         print(name, error)
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(peak if sys.platform == "darwin" else 1024 * peak)
+print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
 
 
@@ -57,7 +56,7 @@ def workbook_with_a_far_cell():
     return file.getvalue()
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it has no resource module")
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads the peak from /proc")
 def test_each_is_refused(write, tmp_path):
     bomb, deep = "unpacks to over 200 times", "too deep"
     cases = {
@@ -89,7 +88,7 @@ def test_each_is_refused(write, tmp_path):
     assert [
         line for line, (_, said) in zip(lines, cases.values(), strict=True) if said not in line
     ] == []
-    assert int(peak) < CAP
+    assert 1024 * int(peak) < CAP
 
 
 def test_a_small_file_may_shrink_as_far_as_it_likes(write):

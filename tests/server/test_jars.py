@@ -43,6 +43,17 @@ def test_a_wrong_checksum_is_refused_and_not_kept(mirrored):
     assert not list(jars.folder().rglob("*.jar"))
 
 
+def test_a_download_that_is_cut_is_not_kept_and_the_next_one_is(mirrored, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            SimpleHTTPRequestHandler, "copyfile", lambda _, file, out: out.write(file.read(3))
+        )
+        with pytest.raises(ServerError, match="run the command again"):
+            jars.fetch()
+    assert not list(jars.folder().rglob("*.jar"))
+    assert next(jars.fetch().rglob("*.jar")).read_bytes() == b"classes"
+
+
 def test_a_failed_download_names_the_setting(mirrored):
     mirrored.unlink()
     with pytest.raises(ServerError, match="STANCEGRAPH_MAVEN_MIRROR"):

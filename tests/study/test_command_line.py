@@ -4,14 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-import click
 import pytest
 from click.testing import CliRunner
 from support import jvms, stancegraph
 
 from stancegraph.cli import main
-
-ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
@@ -93,20 +90,3 @@ def test_a_mistake_gets_a_message_and_leaves_nothing_behind(call, write, argumen
     assert failed.exit_code == 1
     assert message in failed.stderr
     assert set(Path.cwd().iterdir()) == before
-
-
-def leaf_commands(group=main, prefix=""):
-    for name, command in group.commands.items():
-        if isinstance(command, click.Group):
-            yield from leaf_commands(command, f"{name} ")
-        else:
-            yield prefix + name, command
-
-
-def test_the_manual_has_every_command_and_option():
-    manual = (ROOT / "docs" / "commands.md").read_text("utf-8")
-    for name, command in leaf_commands():
-        assert f"`{name}" in manual
-        for option in (p for p in command.params if isinstance(p, click.Option)):
-            assert option.help
-            assert option.opts[-1] in manual

@@ -235,7 +235,7 @@ def test_pseudonyms_agree_between_exports_and_give_nothing_away(explored, tmp_pa
     for number, what in enumerate(words):
         call(explored, "export", *what.split(), "--pseudonymise", "-o", tmp_path / f"{number}.csv")
     call(explored, "export", "network", "--pseudonymise", "-o", tmp_path / "net.gexf")
-    written = set(re.findall(r"\w+", "".join(path.read_text() for path in tmp_path.iterdir())))
+    written = set(re.findall(r"[\w.]+", "".join(path.read_text() for path in tmp_path.iterdir())))
     assert not written & {*explored.posts.id, *explored.posts.user_id, *explored.posts.username}
     users, posts, vectors, edges, _ = (pd.read_csv(tmp_path / f"{n}.csv") for n in range(5))
     assert (

@@ -90,7 +90,7 @@ def test_run_redoes_only_what_is_out_of_date(finished, town):
     assert done == ["load", "train", "stance", "stance"]
     assert finished.run(town["posts"], town["seeds"]).report.stat().st_mtime_ns == written
     assert runs(finished) == done
-    assert "Topic: <bdi>main" in finished.run(town["posts"], TRAM).report.read_text("utf-8")
+    assert "Topic: main" in finished.run(town["posts"], TRAM).report.read_text("utf-8")
     assert runs(finished) == [*done, "stance"]
     finished.run(town["posts"], TRAM, seed=1)
     assert runs(finished) == [*done, "stance", "train", "stance", "stance", "stance"]

@@ -24,7 +24,7 @@ def blocks(crowd: Crowd, debate: Debate) -> Blocks:
     for (side, group), members in debate.camps().items():
         accounts = used @ members
         rivals = debate.stances.groups()[group] & ~np.isin(debate.stances.stance, [side, UNDECIDED])
-        by_rivals = [n / rivals.sum() if n >= FEWEST_SHOWN else None for n in used @ rivals]
+        by_rivals = used @ rivals
         affinities = crowd.embeddings.hashtags[others] @ crowd.embeddings.users[members].mean(
             axis=0
         )
@@ -38,7 +38,7 @@ def blocks(crowd: Crowd, debate: Debate) -> Blocks:
                 float(affinities[n]),
                 int(accounts[n]),
                 accounts[n] / members.sum(),
-                by_rivals[n],
+                by_rivals[n] / rivals.sum() if by_rivals[n] >= FEWEST_SHOWN else None,
             )
             for name, n in zip(crowd.names(others[top]), top, strict=True)
         ]

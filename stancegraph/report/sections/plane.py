@@ -87,7 +87,7 @@ def _frame(axes: Axes, number: int, side: str, rival: str | None) -> None:
     if rival:
         axes.fill([0, 0, 1], [0, 1, 1], color=colour(1), alpha=0.12, linewidth=0, zorder=0)
     axes.plot([0, 1], [0, 1], color=INK, linewidth=0.7, linestyle="--")
-    axes.set(xlim=(0, 1), ylim=(0, 1), aspect="equal")
+    axes.set(xlim=(0, 1), ylim=(0, 1))
     axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
     axes.set_yticks([0, 0.5, 1], ["0", "0.5", "1"])
     axes.set_xlabel(f"Affinity for {short(side)}" if rival else short(side, 16))

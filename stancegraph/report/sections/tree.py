@@ -16,9 +16,8 @@ from stancegraph.report.blocks import Blocks, Chart
 from stancegraph.report.material import Crowd
 
 INNER, OUTER, EDGE = 0.42, 0.76, 1.0
-POINTS = 72 * drawing.WIDTH / (2 * EDGE)
-"""In one unit of those radii."""
-LARGEST_TYPE = 10
+CROWDED = 300
+"""More hashtags get a sheet twice as wide, since no type is smaller than a point."""
 
 Floats = NDArray[np.float64]
 
@@ -34,7 +33,13 @@ def blocks(crowd: Crowd, tree: Tree) -> Blocks:
     )
     if hidden := len(tree.branches) - data.height:
         caption += f" {hidden:,} that fewer than {FEWEST_SHOWN} authors used are left out."
-    yield Chart("tree", "", caption, data, _draw, drawing.WIDTH, can_zoom=True)
+    if (
+        data.height > CROWDED
+        and data["parent"].value_counts()["count"].top_k(3).sum() > data.height / 2
+    ):
+        caption += " Most hang on a few hubs, which the correlation weighting would avoid."
+    size = 16 if data.height > CROWDED else 8
+    yield Chart("tree", "", caption, data, _draw, size, size, can_zoom=True)
 
 
 def _shown(crowd: Crowd, tree: Tree) -> pl.DataFrame:
@@ -58,11 +63,13 @@ def _draw(figure: Figure, data: pl.DataFrame) -> None:
     figure.set_layout_engine("none")
     axes = figure.add_axes((0, 0, 1, 1), xlim=(-EDGE, EDGE), ylim=(-EDGE, EDGE))
     axes.set_axis_off()
-    depths, weights = data["depth"].to_numpy(), data["users"].to_numpy() ** 0.7
+    points = 72 * figure.get_figwidth() / (2 * EDGE)
+    depths, ranks = data["depth"].to_numpy(), data["users"].rank(descending=True).to_numpy()
+    weights = 1 / (ranks + 15) + 1.5 / data.height
     slices = 0.99 * 2 * np.pi * weights / weights.sum()
     angles = np.pi / 2 - (slices.cumsum() - slices / 2)
     radii = INNER + (OUTER - INNER) * np.log1p(depths) / np.log1p(max(depths.max(), 1))
-    sizes = (0.85 * slices * radii * POINTS).clip(1, LARGEST_TYPE)
+    sizes = (0.85 * slices * radii * points).clip(1, points / 29)
     number_of = {name: number for number, name in enumerate(data["hashtag"])}
     last_child = {number_of[parent]: n for n, parent in enumerate(data["parent"]) if parent}
     lines = [_arc(radii[n], angles[n], angles[last]) for n, last in last_child.items()]
@@ -71,15 +78,15 @@ def _draw(figure: Figure, data: pl.DataFrame) -> None:
         for n, parent in enumerate(data["parent"])
         if parent
     ]
-    width = min(0.7, 120 / data.height)
+    width = min(0.7, points / 1.5 / data.height)
     axes.add_collection(LineCollection(lines, color=colours.FAINT, linewidth=width))
     dots = _point(radii, angles)
     axes.scatter(dots[:, 0], dots[:, 1], (0.5 * sizes) ** 2, colours.SLATE, lw=0, zorder=3)
     _mark_communities(axes, data["community"], angles, slices)
     for n, name in enumerate(data["hashtag"]):
-        is_left, room = np.cos(angles[n]) < 0, (0.97 * EDGE - radii[n]) * POINTS
+        is_left, room = np.cos(angles[n]) < 0, (0.97 * EDGE - radii[n]) * points
         name = drawing.short(name, 40)
-        across, up = _point(radii[n] + 0.6 * sizes[n] / POINTS, angles[n])
+        across, up = _point(radii[n] + 0.6 * sizes[n] / points, angles[n])
         axes.text(
             across,
             up,
