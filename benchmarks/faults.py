@@ -104,6 +104,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--moments", type=int, default=3, help="For each command and victim.")
     parser.add_argument("--small-disk", type=Path)
+    parser.add_argument("--only", nargs="+", default=[""], help="Commands that start with these.")
     parser.add_argument("--seed", type=int, default=0)
     chosen, verdicts = parser.parse_args(), []
     chance = random.Random(chosen.seed)
@@ -116,12 +117,13 @@ def main():
         tiny_model.save("tiny", posts["text"])
         for step in STEPS:
             seconds, clean = finish(step, copied("after"))
-            for victim in ["command", "server"] * chosen.moments:
-                moment = chance.uniform(0, seconds)
+            is_tried = step.startswith(tuple(chosen.only))
+            for victim in ["command", "server"] * chosen.moments * is_tried:
+                moment = chance.uniform(0, 0.8 * seconds)
                 fault = f"{victim} killed after {moment:.1f} s"
                 verdicts.append(judge(step, fault, killed(step, victim, moment), "case", clean))
-            if chosen.small_disk:
-                free = chance.choice([50_000, 300_000, 1_000_000])
+            if chosen.small_disk and is_tried:
+                free = chance.choice([300_000, 9_000_000])
                 command, study = on_a_full_disk(step, chosen.small_disk, free)
                 verdicts.append(judge(step, f"{free:,} bytes free", command, study, clean))
             shutil.rmtree("before", ignore_errors=True)

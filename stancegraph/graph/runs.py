@@ -87,7 +87,7 @@ def note(database: Database, run: Run) -> None:
     begin(database, run)
 
 
-def begin(database: Database, run: Run) -> None:
+def begin(database: Database | Transaction, run: Run) -> None:
     run.versions = {
         "stancegraph": __version__,
         "python": platform.python_version(),
@@ -160,10 +160,17 @@ class History:
                 f"{shlex.join(unfinished)}` and the same options, or accept what it got to with "
                 "`stancegraph load --keep-partial`."
             )
-        if any(not run.complete for run in self.of_kind("forget")[-1:]):
-            raise StudyError("`stancegraph forget` was interrupted. Run it again to finish it.")
+        self.refuse_while_forgetting()
         if not self.revision:
             raise StudyError("The study has no posts yet. Run `stancegraph load FILE` first.")
+
+    def is_forgetting(self) -> bool:
+        """The accounts have left the graph, but may still be in files."""
+        return any(not run.complete for run in self.of_kind("forget")[-1:])
+
+    def refuse_while_forgetting(self) -> None:
+        if self.is_forgetting():
+            raise StudyError("`stancegraph forget` was interrupted. Run it again to finish it.")
 
     def filtering(self) -> Run | None:
         """The latest choice of filters. Its fingerprint is empty if none is on."""

@@ -156,10 +156,12 @@ class PrivateServer:
     def _await_start(self) -> None:
         deadline = time.monotonic() + SECONDS_TO_START
         while not self._has_started():
-            if not self.is_running() or time.monotonic() > deadline:
+            # On a full disk it can start, and be unable to write that it has.
+            lacking = keeper.shortage_in(self.home)
+            if lacking or not self.is_running() or time.monotonic() > deadline:
                 self._stop()
                 raise ServerError(
-                    keeper.shortage_in(self.home)
+                    lacking
                     or f"Neo4j did not start:\n{keeper.last_words(self.home)}\n"
                     f"Its logs are in {self.home / 'logs'}; `stancegraph doctor` checks the set-up."
                 )

@@ -43,8 +43,9 @@ def forget(workspace: Workspace, names: Sequence[str]) -> Forgetting:
             for name in map(str.strip, names)
             if lookup.candidates(database, name) or not earlier.knows(name)
         ]
-        is_unfinished = any(not run.complete for run in history.of_kind("forget")[-1:])
-        posts = _forget(workspace, history, earlier, users) if users or is_unfinished else 0
+        posts = (
+            _forget(workspace, history, earlier, users) if users or history.is_forgetting() else 0
+        )
         sources = sorted({file["path"] for file in history.loaded_files()})
         server = [f"The files, logs and backups of the Neo4j at {workspace.uri}."]
         return Forgetting(
@@ -65,9 +66,9 @@ def _forget(
     handles = removal.handles(database, users)
     forgotten, posts = earlier.adding(users, handles), 0
     run = runs.Run("forget", "", asdict(forgotten))
-    runs.begin(database, run)
-    if users:
-        with step("Removing them from the graph"), database.transaction() as transaction:
+    with step("Removing them from the graph"), database.transaction() as transaction:
+        runs.begin(transaction, run)
+        if users:
             posts = removal.remove(transaction, users, handles, kept)
             _amend_runs(transaction, history, forgotten)
     _delete_files(workspace, forgotten)

@@ -51,6 +51,7 @@ def load(
     workspace.folder.create()
     with workspace.folder.exclusive():
         history, before = workspace.history(), workspace.mark()
+        history.refuse_while_forgetting()
         posts_before = _counts(workspace)["posts"] if before.revision else 0
         options = replace(options, platform=options.platform or before.platform)
         rejected, rejected_file = _add(workspace, found, options, history, demo)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from stancegraph.core.escapes import ESCAPES
 from stancegraph.core.hashtags import fold
 from stancegraph.errors import InputError
 
@@ -12,7 +13,6 @@ SPACED = r"\p{Latin}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}\p{Devanagari}\p{N}
 """Scripts that put spaces between words. In others, a keyword matches anywhere."""
 LINK = r"(?i)(?:https?://|www\.)\S+"
 HASHTAG = r"[#\uff03][\p{L}\p{M}\p{N}_\u200c\u200d]+"
-ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
 
 
 def is_on_topic(keywords: Sequence[str], hashtags: Sequence[str]) -> pl.Expr:

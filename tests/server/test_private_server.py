@@ -12,7 +12,7 @@ import psutil
 import pytest
 from support import COMMAND, jvms, stancegraph, wait_until
 
-from stancegraph import Study, StudyError
+from stancegraph import ServerError, Study, StudyError
 
 posix = pytest.mark.skipif(os.name != "posix", reason="uses signals and file modes")
 
@@ -123,6 +123,13 @@ def test_no_jvm_outlives_its_command_and_a_rerun_completes(tmp_path, town, endin
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux ties a process to its parent")
+def test_a_start_on_a_full_disk_says_so_at_once(folder, monkeypatch):
+    monkeypatch.setattr("stancegraph.server.keeper.LEAST_FREE_BYTES", 2**62)
+    with Study(folder) as study, pytest.raises(ServerError, match="The disk is full"):
+        study.query("RETURN 1")
+    assert not jvms(folder)
+
+
 def test_no_jvm_outlives_a_killed_keeper(folder):
     with Study(folder) as study:
         assert tweets(study) == 2

@@ -7,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from stancegraph.core.escapes import ESCAPES
 from stancegraph.loaders import cells
 from stancegraph.loaders.exports.nested_cells import parsed
 from stancegraph.loaders.problems import Problems
@@ -81,7 +82,7 @@ def value(headers: str) -> pl.Expr:
 
 
 def unescaped(text: pl.Expr) -> pl.Expr:
-    return text.str.replace_many({"&amp;": "&", "&lt;": "<", "&gt;": ">"})
+    return text.str.replace_many(ESCAPES)
 
 
 def each(headers: str, *keys: str, where: tuple[str, str] | None = None) -> pl.Expr:

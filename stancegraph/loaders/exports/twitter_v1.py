@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from stancegraph.core.escapes import ESCAPES
 from stancegraph.core.posts import LIST
 from stancegraph.loaders.exports.found import NOTHING, Found, Object, Reader, listed, mentions
 
@@ -13,7 +14,9 @@ NOTICES = {
 
 def unescaped(text: str) -> str:
     """Twitter escapes these three and nothing else."""
-    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+    for escape, character in ESCAPES.items() if "&" in text else ():
+        text = text.replace(escape, character)
+    return text
 
 
 def content(text: str, entities: Any) -> Object:
