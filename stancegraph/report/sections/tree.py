@@ -69,6 +69,7 @@ def _draw(figure: Figure, data: pl.DataFrame) -> None:
     slices = 0.99 * 2 * np.pi * weights / weights.sum()
     angles = np.pi / 2 - (slices.cumsum() - slices / 2)
     radii = INNER + (OUTER - INNER) * np.log1p(depths) / np.log1p(max(depths.max(), 1))
+    radii += 0.12 * (data.height > CROWDED)
     sizes = (0.85 * slices * radii * points).clip(1, points / 29)
     number_of = {name: number for number, name in enumerate(data["hashtag"])}
     last_child = {number_of[parent]: n for n, parent in enumerate(data["parent"]) if parent}
