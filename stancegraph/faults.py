@@ -4,10 +4,10 @@ import tempfile
 
 HEAP_VARIABLE = "STANCEGRAPH_HEAP"
 DISK = ("No space left on device", "Disk quota exceeded", "not enough space on the disk")
-HEAP = ("OutOfMemoryError", "Java heap space", "GC overhead", "not enough memory to perform")
+HEAP = ("java.lang.OutOfMemory", "Java heap space", "GC overhead", "not enough memory to perform")
 HEAP_POOL = ("dbms.memory.transaction.total.max", "exceeds current free memory")
 GPU = ("CUDA out of memory", "CUDA error: out of memory", "MPS backend out of memory")
-MEMORY = ("MemoryError", "can't allocate memory", "Cannot allocate memory")
+MEMORY = ("MemoryError:", "can't allocate memory", "Cannot allocate memory")
 
 
 def shortage(words: str) -> str | None:

@@ -1,6 +1,7 @@
 """Find the files behind the paths that a user names, and open them, compressed or not."""
 
 import io
+import lzma
 import mimetypes
 import os
 import re
@@ -99,7 +100,7 @@ class Source:
         try:
             with _zip(self.path).open(self.member) if self.member else self.path.open("rb") as file:
                 yield cast(BinaryIO, file)
-        except (OSError, EOFError, zlib.error, NotImplementedError, zipfile.BadZipFile) as error:
+        except (OSError, EOFError, zlib.error, lzma.LZMAError, NotImplementedError, zipfile.BadZipFile) as error:
             raise InputError(f"Cannot read {self}: {error}") from error
 
     @contextmanager
