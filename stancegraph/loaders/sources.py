@@ -100,7 +100,14 @@ class Source:
         try:
             with _zip(self.path).open(self.member) if self.member else self.path.open("rb") as file:
                 yield cast(BinaryIO, file)
-        except (OSError, EOFError, zlib.error, lzma.LZMAError, NotImplementedError, zipfile.BadZipFile) as error:
+        except (
+            OSError,
+            EOFError,
+            zlib.error,
+            lzma.LZMAError,
+            NotImplementedError,
+            zipfile.BadZipFile,
+        ) as error:
             raise InputError(f"Cannot read {self}: {error}") from error
 
     @contextmanager
