@@ -83,6 +83,7 @@ def test_a_server_outlives_the_command_that_started_it_while_another_needs_it(fo
         assert jvms(folder) == [jvm]
 
 
+@pytest.mark.slow
 def test_a_copy_runs_beside_its_original_on_other_ports(folder, tmp_path, write):
     with Study(folder) as original:
         assert tweets(original) == 2
@@ -137,6 +138,7 @@ def test_no_jvm_outlives_a_killed_keeper(folder):
         wait_until(lambda: not jvms(folder))
 
 
+@pytest.mark.slow
 def test_two_loads_at_once_take_turns(tmp_path, write):
     files = [write(f"user_id,text\n{n},#a\n", f"{n}.csv") for n in range(2)]
     commands = [
@@ -147,6 +149,7 @@ def test_two_loads_at_once_take_turns(tmp_path, write):
         assert tweets(study) == 2
 
 
+@pytest.mark.slow
 def test_an_empty_running_study_is_bulk_imported_and_stays_up(tmp_path, town):
     study = Study(tmp_path)
     before = study.db_start()

@@ -189,6 +189,7 @@ def test_the_quick_evaluation_and_its_files(finished, tmp_path):
     pd.testing.assert_frame_equal(finished.export_users(), before)
 
 
+@pytest.mark.slow
 def test_the_full_grid_resumes_and_skips_what_the_collection_lacks(study, town, write, monkeypatch):
     posts = pd.read_csv(town["posts"], dtype=str)
     bare = posts.assign(hashtags=posts.text.str.findall(r"#\w+").str.join(" "))[

@@ -267,6 +267,7 @@ def test_pyg_and_py2neo_see_the_same_graph(explored, town):
     assert zoe in repository.get(Hashtag, "nototram").users
 
 
+@pytest.mark.slow
 def test_the_replication_package_gives_the_same_shares_again(
     explored, town, empty_server, tmp_path, monkeypatch
 ):

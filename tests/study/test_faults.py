@@ -117,6 +117,7 @@ def test_a_shortage_is_named_and_the_earlier_results_stay(
     assert not study.train(QUICK).changed
 
 
+@pytest.mark.slow
 def test_a_server_that_runs_out_of_heap_says_so_and_starts_again(tmp_path, monkeypatch):
     monkeypatch.setenv("STANCEGRAPH_HEAP", "300 MB")
     monkeypatch.delenv("STANCEGRAPH_DEBUG", raising=False)

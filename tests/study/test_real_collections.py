@@ -9,7 +9,14 @@ from stancegraph import Study
     ("name", "files", "posts", "authors", "least_f1"),
     [
         ("conover2010", ["posts.csv.gz"], 77_841, 18_760, 0.8),
-        ("congress", ["posts.parquet", "follows.csv.gz"], 963_880, 522, 0.95),
+        pytest.param(
+            "congress",
+            ["posts.parquet", "follows.csv.gz"],
+            963_880,
+            522,
+            0.95,
+            marks=pytest.mark.slow,
+        ),
         ("spain2021", ["posts.csv.gz"], 18_206, 266, 0.8),
     ],
 )
