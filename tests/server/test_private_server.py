@@ -109,6 +109,7 @@ def test_a_taken_port_and_a_killed_server_are_recovered_from(folder):
 @posix
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
 @pytest.mark.parametrize("stage", ["import-", "neo4j"])
+@pytest.mark.slow
 def test_no_jvm_outlives_its_command_and_a_rerun_completes(tmp_path, town, ending, stage):
     arguments = ["load", str(town["posts"]), "--study", str(tmp_path)]
     command = subprocess.Popen(

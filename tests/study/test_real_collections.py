@@ -8,7 +8,7 @@ from stancegraph import Study
 @pytest.mark.parametrize(
     ("name", "files", "posts", "authors", "least_f1"),
     [
-        ("conover2010", ["posts.csv.gz"], 77_841, 18_760, 0.8),
+        pytest.param("conover2010", ["posts.csv.gz"], 77_841, 18_760, 0.8, marks=pytest.mark.slow),
         pytest.param(
             "congress",
             ["posts.parquet", "follows.csv.gz"],

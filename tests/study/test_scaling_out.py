@@ -116,6 +116,7 @@ def test_an_address_where_no_ray_is(tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="gloo's meeting by file is untested there")
+@pytest.mark.slow
 def test_two_processes_learn_what_one_does(study, posts, lesson):
     study.load(posts[0] / "1")
     settings = TextSettings(lesson[1], epochs=12, processes=2)
