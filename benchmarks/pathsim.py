@@ -16,7 +16,7 @@ from settings import PAPER_SCALE
 from stancegraph import Study
 from stancegraph.cypher.runner import Database
 from stancegraph.gnn import pathsim
-from stancegraph.gnn.trainer import choose_device
+from stancegraph.gnn.devices import choose_device
 from stancegraph.graph import reader, similarity
 from stancegraph.server.private import PrivateServer
 from stancegraph.synthetic import generate

@@ -9,7 +9,7 @@ from settings import data_folder
 from sklearn.metrics import f1_score
 
 from stancegraph import Study
-from stancegraph.gnn.trainer import choose_device
+from stancegraph.gnn.devices import choose_device
 from stancegraph.text import defaults, encoder, fine_tuning, linear, prediction
 
 

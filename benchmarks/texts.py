@@ -10,7 +10,7 @@ import transformers
 from settings import data_folder
 from sklearn.metrics import f1_score
 
-from stancegraph.gnn.trainer import choose_device
+from stancegraph.gnn.devices import choose_device
 from stancegraph.text import defaults, encoder, fine_tuning, prediction
 
 TRAINED = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"

@@ -13,9 +13,10 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
+from stancegraph.gnn.devices import choose_device
 from stancegraph.gnn.ranking import rank
 from stancegraph.gnn.settings import TrainingSettings
-from stancegraph.gnn.trainer import choose_device, train
+from stancegraph.gnn.trainer import train
 
 # isort: split
 import torch

@@ -1,18 +1,23 @@
 """Writing files so that nobody sees half of one, and private ones stay private."""
 
 import os
-from collections.abc import Iterator
+import shutil
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from stancegraph.errors import InputError
 
+PRIVATE = 0o600
+"""The mode of a file that says anything of single accounts."""
+
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
     """Yield a path to write to, which takes the place of `path` only if nothing fails."""
     draft = path.with_name(f".{os.getpid()}.{path.name}")
     try:
+        draft.touch(mode)
         yield draft
         draft.replace(path)
     finally:
@@ -20,9 +25,14 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str, mode: int = 0o666) -> None:
-    with replacing(path) as draft:
-        draft.touch(mode)
+    with replacing(path, mode) as draft:
         draft.write_text(text, encoding="utf-8")
+
+
+def keep_only(folder: Path, pattern: str, kept: Iterable[Path]) -> None:
+    """Delete the other files and folders that match the pattern."""
+    for path in set(folder.glob(pattern)) - set(kept):
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def private_folder(path: Path) -> Path:

@@ -395,17 +395,21 @@ class Study:
         """A row per author and topic, also written to `output` if that is given."""
         from stancegraph.steps.exports import tables
 
-        users = tables.export(self._workspace, _path(output), tables.users, pseudonymise)
-        users.attrs["calibrated"] = tables.are_calibrated(self._workspace)
-        return users
+        return tables.export_users(self._workspace, _path(output), pseudonymise)
 
     def export_posts(
         self, output: str | Path | None = None, *, pseudonymise: bool = False
     ) -> pd.DataFrame:
         """A row per collected post, with the labels that the text models gave it."""
-        from stancegraph.steps.exports import tables
+        from stancegraph.steps.exports import post_table, tables
 
-        return tables.export(self._workspace, _path(output), tables.of_posts, pseudonymise)
+        return tables.export(self._workspace, _path(output), post_table.whole, pseudonymise)
+
+    def write_posts(self, output: str | Path, *, pseudonymise: bool = False) -> int:
+        """The same file as `export_posts`, without holding it in memory. Returns its rows."""
+        from stancegraph.steps.exports import post_table
+
+        return post_table.write(self._workspace, Path(output), pseudonymise)
 
     def export_hashtags(self, output: str | Path | None = None) -> pd.DataFrame:
         """A row per hashtag, with its use, its place in the tree and how its authors divide."""

@@ -20,6 +20,8 @@ RETRIES, SECONDS_TO_ANSWER = 5, 10
 class Workers:
     """This process alone."""
 
+    are_remote = False
+
     def slots(self, gpu: bool = False) -> int:
         """How many items are worked on at once."""
         return 1
@@ -44,6 +46,8 @@ class Workers:
 
 class Cluster(Workers):
     """Ray runs an item again, on another worker, if its worker dies."""
+
+    are_remote = True
 
     def __init__(self, address: str) -> None:
         require_extra("ray")

@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.model_selection import StratifiedKFold
 from xgboost import XGBClassifier
 
-from stancegraph.analytics import measures
+from stancegraph.analytics import evaluation
 from stancegraph.core.evaluation import MAJORITY, Score
 
 FOLDS = 5
@@ -88,17 +88,7 @@ def ablation(
         name: _out_of_fold(csr_array(hstack(parts)), truth, seed) for name, parts in choices.items()
     }
     for name, predicted in predictions.items():
-        yield Score(
-            "crossing", topic, name, "all", "accuracy", *measures.accuracy(predicted, every[truth])
-        )
-        yield Score(
-            "crossing",
-            topic,
-            name,
-            "all",
-            "macro-F1",
-            *measures.macro_f1(predicted, every[truth], seed),
-        )
+        yield from evaluation.of_labels("crossing", topic, name, predicted, truth, seed)
 
 
 def _out_of_fold(features: csr_array, truth: NDArray[np.int64], seed: int) -> NDArray[np.float64]:

@@ -46,6 +46,15 @@ def of_stances(
         yield Score(table, topic, MAJORITY, group, "accuracy", *measures.majority_rate(truth))
 
 
+def of_labels(
+    table: str, topic: str, model: str, predicted: NDArray[Any], labels: NDArray[Any], seed: int
+) -> Iterator[Score]:
+    """`predicted` has a score for each label."""
+    truth = np.eye(predicted.shape[1])[labels]
+    yield Score(table, topic, model, "all", "accuracy", *measures.accuracy(predicted, truth))
+    yield Score(table, topic, model, "all", "macro-F1", *measures.macro_f1(predicted, truth, seed))
+
+
 def of_calibration(
     topic: str, model: str, tested: Tested, stances: Stances, seed: int
 ) -> Iterator[Score]:

@@ -22,8 +22,6 @@ class SeedColumns:
     sides: list[NDArray[np.int64]]
     """The matrix columns of each side's seeds."""
     unsided: NDArray[np.int64]
-    accounts: dict[str, int]
-    """How many accounts used each listed hashtag."""
     warnings: list[str]
     known: dict[str, int] = field(default_factory=dict)
     """The number of each known account's side, by its key."""
@@ -67,7 +65,6 @@ def locate(topic: Topic, usage: Usage, key_of: Mapping[str, str] = {}) -> SeedCo
         topic,
         [columns(seeds) for seeds in topic.sides.values()],
         columns(topic.unsided),
-        {name: 0 if name in absent else int(accounts[column_of[name]]) for name in topic.hashtags},
         [*absent.values(), *unknown.values()],
         known,
     )

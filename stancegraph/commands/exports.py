@@ -29,7 +29,7 @@ def export() -> None:
 def users(output: Path, pseudonymise: bool) -> None:
     """One row per author and topic, with stance and probabilities."""
     table = options.study().export_users(output, pseudonymise=pseudonymise)
-    _show_rows(output, table, calibrated=table.attrs["calibrated"])
+    _show_rows(output, len(table), calibrated=table.attrs["calibrated"])
 
 
 @export.command()
@@ -38,7 +38,7 @@ def users(output: Path, pseudonymise: bool) -> None:
 @options.shared
 def posts(output: Path, pseudonymise: bool) -> None:
     """One row per post, with any stance, sentiment and emotion."""
-    _show_rows(output, options.study().export_posts(output, pseudonymise=pseudonymise))
+    _show_rows(output, options.study().write_posts(output, pseudonymise=pseudonymise))
 
 
 @export.command()
@@ -46,7 +46,7 @@ def posts(output: Path, pseudonymise: bool) -> None:
 @options.shared
 def hashtags(output: Path) -> None:
     """One row per hashtag, with its use and how its authors divide."""
-    _show_rows(output, options.study().export_hashtags(output))
+    _show_rows(output, len(options.study().export_hashtags(output)))
 
 
 @export.command()
@@ -56,7 +56,7 @@ def hashtags(output: Path) -> None:
 @options.shared
 def embeddings(output: Path, **choices: Any) -> None:
     """One row per author or hashtag, with what `train` learnt."""
-    _show_rows(output, options.study().export_embeddings(output, **choices))
+    _show_rows(output, len(options.study().export_embeddings(output, **choices)))
 
 
 @export.command()
@@ -109,7 +109,7 @@ def style(output: Path, topic: str | None) -> None:
     show_file(options.study().export_style(output, topic=topic))
 
 
-def _show_rows(output: Path, table: Any, **more: bool) -> None:
-    written = f"Wrote {len(table):,} rows to {output}."
+def _show_rows(output: Path, rows: int, **more: bool) -> None:
+    written = f"Wrote {rows:,} rows to {output}."
     written += "" if more.get("calibrated", True) else " The p_ columns are uncalibrated scores."
-    show({"file": output, "rows": len(table), **more}, lambda _: line(written))
+    show({"file": output, "rows": rows, **more}, lambda _: line(written))

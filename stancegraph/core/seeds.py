@@ -1,7 +1,6 @@
 """A debate, as the researcher describes it."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 UNDECIDED = "undecided"
 CANNOT_TELL = "can't tell"
@@ -23,6 +22,10 @@ class Topic:
     def hashtags(self) -> list[str]:
         return [*(name for names in self.sides.values() for name in names), *self.unsided]
 
+    def side_of(self) -> dict[str, str]:
+        """Of each seed hashtag."""
+        return {name: side for side, names in self.sides.items() for name in names}
+
     def as_typed(self) -> dict[str, list[str]]:
         """The seeds by side, and under the empty name those of no side."""
         by_side = self.sides | ({"": self.unsided} if self.unsided else {})
@@ -33,10 +36,6 @@ class Topic:
             ]
             for side, names in by_side.items()
         }
-
-    @staticmethod
-    def from_record(record: dict[str, Any]) -> "Topic":
-        return Topic(**record)
 
 
 def is_cannot_tell(answer: str) -> bool:

@@ -10,6 +10,8 @@ import polars as pl
 
 PART_ROWS = 150_000
 PART_BYTES = 64 << 20
+SAMPLED_ROWS = 1_000
+"""Of each part, for sorting."""
 
 
 class Spool:
@@ -66,6 +68,16 @@ class Spool:
         """Parts such that rows with the same value are in the same one."""
         count = self.part_count
         return self.split(lambda part: by(part).hash() % count, count)
+
+    def sorted(self, column: str) -> "Spool":
+        """By a column that it had from the start. A sample of its values sets the parts' bounds."""
+        step = max(PART_ROWS // SAMPLED_ROWS, 1)
+        sample = pl.concat(compact(part.gather_every(step)) for part in self.parts([column]))
+        bounds = sample[column].sort().gather_every(sample.height // self.part_count + 1)[1:]
+        ordered = self.cleared()
+        for rows in self.split(lambda part: bounds.search_sorted(part[column]), len(bounds) + 1):
+            ordered.add(rows.sort(column, maintain_order=True))
+        return ordered
 
     def split(self, by: Callable[[pl.DataFrame], pl.Series], count: int) -> Iterator[pl.DataFrame]:
         """The rows that `by` numbers 0, then those that it numbers 1, and so on."""

@@ -26,5 +26,9 @@ class Stances:
         arrays = {name: value[users] for name, value in vars(self).items() if name != "topic"}
         return Stances(self.topic, **arrays)
 
+    def weights(self) -> NDArray[np.float64]:
+        """What each user adds to each side: her probabilities, if she has evidence."""
+        return self.probabilities * (self.evidence > 0)[:, None]
+
     def groups(self) -> dict[str, NDArray[np.bool_]]:
         return {"all": np.ones_like(self.silent), "active": ~self.silent, "silent": self.silent}

@@ -1,6 +1,7 @@
 """What the models of texts are asked, and what they found."""
 
 from dataclasses import dataclass, field
+from pathlib import PurePath
 
 from stancegraph.errors import InputError
 
@@ -68,3 +69,8 @@ class Labelling:
     """On a topic, by stance."""
     retweets: Homophily | None = None
     changed: bool = True
+
+
+def public_name(model: str) -> str:
+    """A folder's path would give away more than its name."""
+    return PurePath(model).name if PurePath(model).is_absolute() else model

@@ -6,6 +6,9 @@ from torch.nn.functional import softplus
 
 from stancegraph.gnn.sparse import Pairs, pair_scores
 
+RARE_CLASH = 0.002
+"""If a smaller part of the rivals is among their users' own hashtags, none is looked for."""
+
 
 def ranking_loss(used: Tensor, unused: Tensor, weights: Tensor) -> Tensor:
     """The weighted mean of -log sigmoid(used - unused)."""
@@ -24,7 +27,8 @@ class BPR:
         self.generator = generator
         user_count, hashtag_count = edges.shape
         self.keys = edges.rows * hashtag_count + edges.columns
-        weights = torch.bincount(edges.rows)[edges.rows].float() ** -degree_damping
+        degrees = torch.bincount(edges.rows)[edges.rows].float()
+        weights = degrees**-degree_damping
         self.weights = weights / weights.sum()
         as_user = torch.bincount(edges.rows, self.weights, user_count)
         as_used = torch.bincount(edges.columns, self.weights, hashtag_count)
@@ -32,14 +36,14 @@ class BPR:
         draws = torch.empty_like(self.keys).random_(hashtag_count, generator=generator)
         keys, self.of_edge = torch.unique(edges.rows * hashtag_count + draws, return_inverse=True)
         self.rivals = Pairs(keys // hashtag_count, keys % hashtag_count, edges.shape)
-        self._rival_keys = keys
+        self._may_clash = bool(self.weights @ degrees > RARE_CLASH * hashtag_count)
 
     def loss(self, users: Tensor, hashtags: Tensor) -> Tensor:
-        shift, is_unused = self.draw()
+        shift = int(self.keys.new_empty(()).random_(len(hashtags), generator=self.generator))
         return ranking_loss(
             pair_scores(self.edges, users, hashtags),
             pair_scores(self.rivals, users, hashtags.roll(-shift, 0)).index_select(0, self.of_edge),
-            self.weights * is_unused,
+            self.weights * self.is_unused(shift) if self._may_clash else self.weights,
         )
 
     @torch.no_grad()
@@ -48,15 +52,12 @@ class BPR:
         assert start.grad is not None
         start.grad.addcmul_(start, self.node_weights[:, None], value=strength)
 
-    def draw(self) -> tuple[int, Tensor]:
-        """A shift, and whether it gives each edge a rival that its user has not used.
+    def is_unused(self, shift: int) -> Tensor:
+        """Whether this shift gives each edge a rival that its user has not used.
 
         One that she has is dropped, not drawn again: a user may have used them all.
         """
         count = self.edges.shape[1]
-        shift = int(self.keys.new_empty(()).random_(count, generator=self.generator))
-        keys = self._rival_keys + torch.where(
-            self.rivals.columns < count - shift, shift, shift - count
-        )
+        keys = self.rivals.rows * count + (self.rivals.columns + shift) % count
         nearest = torch.searchsorted(self.keys, keys, out_int32=True).clamp_(max=len(self.keys) - 1)
-        return shift, (self.keys.index_select(0, nearest) != keys).index_select(0, self.of_edge)
+        return (self.keys.index_select(0, nearest) != keys).index_select(0, self.of_edge)

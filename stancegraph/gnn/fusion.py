@@ -4,8 +4,7 @@ import torch
 from scipy.sparse import csr_array
 from torch import Tensor
 
-from stancegraph.gnn.sparse import multiply
-from stancegraph.gnn.wlgcn import WLGCN, Adjacency, normalised_adjacency
+from stancegraph.gnn.wlgcn import WLGCN, Adjacency, mean_of_layers, normalised_adjacency
 
 
 class Projection(torch.nn.Module):
@@ -45,16 +44,15 @@ class FusedWLGCN(WLGCN):
     ) -> None:
         super().__init__(shape, size, layer_count, generator)
         device = generator.device
-        self.graphs = [normalised_adjacency(csr_array(g + g.T), device)[0] for g in graphs]
+        self.graphs = [normalised_adjacency(csr_array(g + g.T), device, True)[0] for g in graphs]
         self.projections = torch.nn.ModuleList(Projection(size, device) for _ in graphs if projects)
 
-    def forward(self, adjacency: Adjacency) -> tuple[Tensor, Tensor]:
-        users, hashtags = super().forward(adjacency)
-        start, total = self.start[: self.shape[0]], users
+    def smoothed(
+        self, adjacency: Adjacency, users: Tensor, hashtags: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        main, hashtags = super().smoothed(adjacency, users, hashtags)
+        total = main
         for number, graph in enumerate(self.graphs):
-            layers = start
-            for _ in range(self.layer_count):
-                layers = multiply(graph, graph, layers) + start
-            side = layers / (self.layer_count + 1)
-            total = total + (self.projections[number](users, side) if self.projections else side)
+            (side,) = mean_of_layers([graph], self.layer_count, users)
+            total = total + (self.projections[number](main, side) if self.projections else side)
         return total / (len(self.graphs) + 1), hashtags

@@ -9,6 +9,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
+COARSE_FROM = 500_000
+"""Pairs. Products over so many wait for memory, and bfloat16 halves what they fetch."""
+
 
 @dataclass(frozen=True)
 class Pairs:
@@ -17,6 +20,15 @@ class Pairs:
     rows: Tensor
     columns: Tensor
     shape: tuple[int, int]
+
+    def for_training(self, values: Tensor) -> Tensor:
+        """In the type that is quickest for gradient steps. Only x86 has a kernel for bfloat16."""
+        is_coarse = (
+            len(self.rows) >= COARSE_FROM
+            and self.rows.device.type == "cpu"
+            and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+        )
+        return values.bfloat16() if is_coarse else values
 
     def matrix(self, values: Tensor) -> Tensor:
         """The CSR matrix with these values at the pairs."""
@@ -38,17 +50,18 @@ class Pairs:
     @cached_property
     def _transposed(self) -> tuple[Tensor, "Pairs"]:
         columns, order = torch.sort(self.columns.int(), stable=True)
-        return order, Pairs(columns, self.rows.index_select(0, order), self.shape[::-1])
+        return order.int(), Pairs(columns, self.rows.index_select(0, order), self.shape[::-1])
 
 
 def product(matrix: Tensor, dense: Tensor) -> Tensor:
-    """`matrix @ dense` for a CSR matrix, outside autograd."""
+    """`matrix @ dense` for a CSR matrix and in its type, outside autograd."""
+    dense = dense.detach().to(matrix.dtype)
     if dense.is_cuda:
         return matrix @ dense
     # The same sums, but this kernel prefetches rows and is several times faster on a CPU.
     return embedding_bag(
         matrix.col_indices(),
-        dense.detach(),
+        dense,
         matrix.crow_indices(),
         mode="sum",
         per_sample_weights=matrix.values(),
@@ -60,7 +73,7 @@ class _Product(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, matrix: Tensor, transposed: Tensor, dense: Tensor) -> Tensor:
         context.transposed = transposed
-        return product(matrix, dense)
+        return product(matrix, dense).to(dense.dtype)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[None, None, Tensor]:
@@ -77,13 +90,13 @@ class _PairScores(torch.autograd.Function):
     def forward(context: Any, pairs: Pairs, left: Tensor, right: Tensor) -> Tensor:
         context.pairs = pairs
         context.save_for_backward(left, right)
-        pattern = pairs.matrix(left.new_zeros(len(pairs.rows)))
-        return torch.sparse.sampled_addmm(pattern, left, right.T, beta=0.0).values()
+        scores = pairs.matrix(left.new_zeros(len(pairs.rows)))
+        return torch.sparse.sampled_addmm(scores, left, right.T, beta=0.0, out=scores).values()
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[None, Tensor, Tensor]:
         left, right = context.saved_tensors
-        pairs, gradient = context.pairs, gradient.contiguous()
+        pairs, gradient = context.pairs, context.pairs.for_training(gradient.contiguous())
         return (
             None,
             product(pairs.matrix(gradient), right),

@@ -42,17 +42,6 @@ class Trained:
     """The ranking that ended the search. None if no edge could be held out."""
 
 
-def choose_device(name: str, mps: bool = False) -> torch.device:
-    """`auto` is CUDA where there is one, else Apple's GPU if `mps` allows, else the CPU."""
-    apple = ["mps"] if mps and torch.backends.mps.is_available() else []
-    if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "mps" if apple else "cpu"
-    available = ["cpu", *apple, *(f"cuda:{number}" for number in range(torch.cuda.device_count()))]
-    if ("cuda:0" if name == "cuda" else name) not in available:
-        raise InputError(f"There is no device {name!r} here. Choose auto, {', '.join(available)}.")
-    return torch.device(name)
-
-
 def train(
     counts: csr_array,
     settings: TrainingSettings,
@@ -123,7 +112,9 @@ class _Fit:
 
     def use(self, weights: csr_array) -> None:
         device = self.generator.device
-        self.adjacency = normalised_adjacency(edge_weights(weights, self.settings.weights), device)
+        self.adjacency = normalised_adjacency(
+            edge_weights(weights, self.settings.weights), device, for_training=True
+        )
         self.bpr = BPR(pairs_of(weights, device), self.settings.degree_damping, self.generator)
 
     def step(self, learning_rate: float) -> None:

@@ -1,5 +1,6 @@
 """The weighted light graph convolutional network (the WLGCN paper, equations 2 to 5)."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -21,7 +22,9 @@ def pairs_of(matrix: csr_array, device: torch.device) -> Pairs:
     return Pairs(rows, columns, matrix.shape)
 
 
-def normalised_adjacency(weights: csr_array, device: torch.device) -> Adjacency:
+def normalised_adjacency(
+    weights: csr_array, device: torch.device, for_training: bool = False
+) -> Adjacency:
     """D^-1/2 A D^-1/2 of the bipartite graph."""
     weights.sum_duplicates()
     rows, columns = weights.tocoo().coords
@@ -29,39 +32,37 @@ def normalised_adjacency(weights: csr_array, device: torch.device) -> Adjacency:
     # TF-IDF gives no weight at all to a hashtag that everyone uses.
     scaled = weights.data / np.sqrt(of_users[rows] * of_hashtags[columns]).clip(min=1e-30)
     pairs, values = pairs_of(weights, device), torch.tensor(scaled, dtype=torch.float32).to(device)
+    values = pairs.for_training(values) if for_training else values
     return pairs.matrix(values), pairs.transposed_matrix(values)
 
 
-def _mean_of_layers(
-    adjacency: Adjacency, users: Tensor, hashtags: Tensor, layer_count: int
-) -> tuple[Tensor, Tensor]:
+def mean_of_layers(blocks: Sequence[Tensor], layer_count: int, *nodes: Tensor) -> Sequence[Tensor]:
+    """Over a symmetric graph: the two blocks of a bipartite one, or one block between users."""
+    return _Propagation.apply(blocks, layer_count, *nodes)
+
+
+def _smooth(blocks: Sequence[Tensor], layer_count: int, nodes: Sequence[Tensor]) -> list[Tensor]:
     # Horner form, E + A(E + A(E + ...)), keeps no layer in memory.
-    to_users, to_hashtags = adjacency
-    totals = users, hashtags
+    totals = starts = [part.to(blocks[0].dtype) / (layer_count + 1) for part in nodes]
     for _ in range(layer_count):
-        totals = (
-            product(to_users, totals[1]).add_(users),
-            product(to_hashtags, totals[0]).add_(hashtags),
-        )
-    if not layer_count:
-        return users.clone(), hashtags.clone()
-    return totals[0].div_(layer_count + 1), totals[1].div_(layer_count + 1)
+        totals = [
+            product(block, other).add_(start)
+            for block, other, start in zip(blocks, reversed(totals), starts, strict=True)
+        ]
+    return [total.to(nodes[0].dtype) for total in totals]
 
 
 class _Propagation(torch.autograd.Function):
-    """The adjacency is symmetric, so the backward pass is the forward pass on the gradient."""
+    """The graph is symmetric, so the backward pass is the forward pass on the gradient."""
 
     @staticmethod
-    def forward(
-        context: Any, adjacency: Adjacency, layer_count: int, users: Tensor, hashtags: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        context.adjacency, context.layer_count = adjacency, layer_count
-        return _mean_of_layers(adjacency, users, hashtags, layer_count)
+    def forward(context: Any, blocks: Any, layer_count: int, *nodes: Tensor) -> tuple[Tensor, ...]:
+        context.blocks, context.layer_count = blocks, layer_count
+        return tuple(_smooth(blocks, layer_count, nodes))
 
     @staticmethod
-    def backward(context: Any, users: Tensor, hashtags: Tensor) -> tuple[Tensor | None, ...]:
-        gradients = _mean_of_layers(context.adjacency, users, hashtags, context.layer_count)
-        return None, None, *gradients
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        return None, None, *_smooth(context.blocks, context.layer_count, gradients)
 
 
 class WLGCN(torch.nn.Module):
@@ -86,6 +87,10 @@ class WLGCN(torch.nn.Module):
 
     def forward(self, adjacency: Adjacency) -> tuple[Tensor, Tensor]:
         """The users' and the hashtags' embeddings, whose inner products are the affinities."""
-        starts = self.start.split(list(self.shape))
-        users, hashtags = _Propagation.apply(adjacency, self.layer_count, *starts)
+        return self.smoothed(adjacency, *self.start.split(list(self.shape)))
+
+    def smoothed(
+        self, adjacency: Adjacency, users: Tensor, hashtags: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        users, hashtags = mean_of_layers(adjacency, self.layer_count, users, hashtags)
         return users, hashtags

@@ -10,7 +10,7 @@ import polars as pl
 from stancegraph.core.posts import LIST, PARENTS, Gathered, Records, is_handle, name_in
 from stancegraph.core.posts import named_accounts as named_in
 from stancegraph.core.spool import Spool
-from stancegraph.graph import runs
+from stancegraph.graph.history import History
 
 STAND_IN = "[forgotten]"
 WORDS = (r"\w+", r"\w[\w.:@-]*\w")
@@ -83,9 +83,9 @@ class Forgotten:
     """Of their bare ids and handles, in lower case."""
 
     @staticmethod
-    def of(history: runs.History) -> "Forgotten | None":
+    def of(history: History) -> "Forgotten | None":
         """Each run lists those of the earlier ones too."""
-        return next((Forgotten(**run.settings) for run in history.of_kind("forget")[-1:]), None)
+        return Forgotten(**run.settings) if (run := history.last("forget")) else None
 
     def adding(self, users: Collection[str], handles: Collection[str]) -> "Forgotten":
         keys = pl.lit(pl.Series([*users, *handles], dtype=pl.String))

@@ -41,21 +41,30 @@ def by_authors(
     fetch: Callable[[list[str]], pl.DataFrame],
     everyone: bool = False,
 ) -> pl.DataFrame:
+    """All of `each_batch` together."""
+    return pl.concat(each_batch(database, title, fetch, everyone))
+
+
+def each_batch(
+    database: Database,
+    title: str,
+    fetch: Callable[[list[str]], pl.DataFrame],
+    everyone: bool = False,
+) -> Iterator[pl.DataFrame]:
     """What `fetch` makes of the authors' keys, in order, a bounded number of posts at a time.
 
     With `everyone`, also of those whom the filters leave out.
     """
     authors = frame(
-        database.run("texts/authors", everyone=everyone), {"key": pl.String, "posts": pl.Int64}
+        database.run("texts/authors", everyone=everyone)[0][0],
+        {"key": pl.String, "posts": pl.Int64},
     )
     number = pl.col("posts").cum_sum() // BATCH_POSTS
     batches = authors.group_by(number, maintain_order=True).agg("key")["key"].to_list() or [[]]
     with step(title) as report, ThreadPoolExecutor(2) as pool:
-        parts = []
-        for part in pool.map(fetch, batches):
-            parts.append(part)
-            report(f"{len(parts) / len(batches):.0%}")
-        return pl.concat(parts)
+        for done, part in enumerate(pool.map(fetch, batches), start=1):
+            yield part
+            report(f"{done / len(batches):.0%}")
 
 
 def read_labels(database: Database, names: Sequence[str]) -> pl.DataFrame:
@@ -73,18 +82,17 @@ def read_labels(database: Database, names: Sequence[str]) -> pl.DataFrame:
 
 def replace(database: Database, old_names: Iterable[str], posts: pl.DataFrame) -> None:
     """Remove properties from every post, then set a property for each column beside `key`."""
-    with step("Writing labels onto posts") as report:
+
+    def write(batch: pl.DataFrame) -> None:
+        values = pl.struct(pl.exclude("key")).alias("values")
+        alike = batch.group_by(values, maintain_order=True).agg(keys="key")
+        database.run("results/set_on_tweets", rows=alike.to_dicts())
+
+    with step("Writing labels onto posts") as report, ThreadPoolExecutor(2) as pool:
         if nulls := dict.fromkeys(old_names):
             database.run("results/clear_from_tweets", nulls=nulls)
-        for number, rows in enumerate(_alike(posts)):
-            database.run("results/set_on_tweets", rows=rows)
-            report(f"{min((number + 1) * BATCH_ROWS / posts.height, 1):.0%}")
-
-
-def _alike(posts: pl.DataFrame) -> Iterator[list[dict[str, object]]]:
-    values = pl.struct(pl.exclude("key")).alias("values")
-    for batch in posts.iter_slices(BATCH_ROWS):
-        yield batch.group_by(values).agg(keys="key").to_dicts()
+        for done, _ in enumerate(pool.map(write, posts.iter_slices(BATCH_ROWS)), start=1):
+            report(f"{min(done * BATCH_ROWS / posts.height, 1):.0%}")
 
 
 def retweet_pairs(database: Database, name: str, sides: Sequence[str]) -> np.ndarray:

@@ -29,8 +29,18 @@ def usage(database: Database) -> Usage:
     )
 
 
+def sizes(database: Database) -> dict[str, int]:
+    """Of the whole collection: its posts, authors, hashtags, profiles and follows."""
+    return dict(database.run("study/counts")[0])
+
+
+def spelt(database: Database, hashtags: pl.Series) -> pl.Series:
+    """Each in its commonest spelling."""
+    return hashtags.replace(spellings(database, hashtags.to_list()))
+
+
 def spellings(database: Database, hashtags: Sequence[str]) -> dict[str, str]:
-    return {row["name"]: row["display"] for row in database.run("read/spellings", names=hashtags)}
+    return dict(database.run("read/spellings", names=hashtags)[0][0])
 
 
 def posts_on_topic(database: Database, users: pl.Series, hashtags: Sequence[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """Write results onto users, and read them back."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -57,13 +58,20 @@ def stance_rows(keys: pl.Series, stances: Stances) -> pl.DataFrame:
     )
 
 
+def read_authors(
+    database: Database, names: Sequence[str] = ()
+) -> tuple[pl.DataFrame, dict[str, list[Any]]]:
+    """The authors' `key`, `user_id` and `username` in key order, and these properties of theirs."""
+    rows = database.run("read/authors", properties=list(names))[0][0]
+    places = enumerate(names, start=len(AUTHORS))
+    return frame(rows, AUTHORS), {name: [row[place] for row in rows] for place, name in places}
+
+
 def read_stances(database: Database, runs: Iterable[Run]) -> tuple[pl.DataFrame, list[Stances]]:
-    """The authors' `key`, `user_id` and `username`, and their stances on these runs' topics."""
-    topics = [Topic.from_record(run.settings["seeds"]) for run in runs]
+    """The authors, and their stances on these runs' topics."""
+    topics = [run.seeds for run in runs]
     wanted = [name for topic in topics for name in properties.of_topic(topic).all()]
-    rows = database.run("read/authors", properties=wanted)
-    authors = frame(rows, AUTHORS)
-    columns = dict(zip(wanted, zip(*(row["values"] for row in rows), strict=True), strict=True))
+    authors, columns = read_authors(database, wanted)
     stances = []
     for topic in topics:
         named = properties.of_topic(topic)

@@ -13,7 +13,7 @@ from stancegraph.loaders.one_file import Platforms, Summary
 from stancegraph.loaders.options import ReadOptions
 from stancegraph.loaders.problems import REJECTED
 from stancegraph.loaders.rows import follows, posts
-from stancegraph.loaders.sources import Source
+from stancegraph.loaders.source import Source
 from stancegraph.progress import log, step
 from stancegraph.workers import Workers
 

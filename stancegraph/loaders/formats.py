@@ -15,7 +15,7 @@ from stancegraph.loaders.options import ReadOptions
 from stancegraph.loaders.problems import Problems, UnrecognisedError
 from stancegraph.loaders.rows import follows, posts, profiles
 from stancegraph.loaders.rows.batch import Batch, Kind
-from stancegraph.loaders.sources import Source
+from stancegraph.loaders.source import Source
 from stancegraph.loaders.tables.flat_objects import FlatObjects
 from stancegraph.loaders.tables.header import Header, HeaderFinder
 from stancegraph.loaders.tables.json_values import JsonFile

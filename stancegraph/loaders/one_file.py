@@ -18,7 +18,7 @@ from stancegraph.loaders.problems import Problems, UnrecognisedError
 from stancegraph.loaders.rows import follows, posts, profiles
 from stancegraph.loaders.rows.batch import Batch
 from stancegraph.loaders.rows.finishing import Finisher
-from stancegraph.loaders.sources import Source
+from stancegraph.loaders.source import Source
 
 READ_ROWS = {"posts": posts.read, "follows": follows.read, "profiles": profiles.read}
 THREADS = 2

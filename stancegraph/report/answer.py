@@ -57,7 +57,7 @@ def trust(material: Material, debate: Debate) -> Iterator[str]:
                 yield f"In a test on {whom}, it placed {score.value:.0%} correctly."
             if (score.topic, score.measure) == (debate.name, "share error"):
                 yield f"A side's share among those was up to {100 * score.value:.0f} points off."
-    if doubts := sum("contradictory" in text for text in debate.run.scores["warnings"]):
+    if doubts := debate.run.scores.get("contradictory"):
         yield f"Seeds whose users seem to be on another side: {doubts}."
 
 

@@ -15,6 +15,8 @@ class Table:
     header: list[str]
     rows: list[list[str]]
     caption: str = ""
+    is_prose: bool = False
+    """Whether its cells are words rather than figures."""
 
 
 @dataclass(frozen=True)

@@ -107,10 +107,6 @@ class Debate:
         return {group.group: group for group in groups}
 
     @cached_property
-    def weights(self) -> NDArray[np.float64]:
-        """What each author adds to each side: her probabilities, if she has evidence."""
-        return self.stances.probabilities * (self.stances.evidence > 0)[:, None]
-
     def camps(self) -> dict[tuple[str, str], Members]:
         """By side and `active` or `silent`, those that may be shown."""
         found = {

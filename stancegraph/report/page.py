@@ -4,8 +4,8 @@ import base64
 import hashlib
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache, partial
 from importlib import resources
-from pathlib import PurePath
 
 import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -14,6 +14,7 @@ from markupsafe import Markup
 from stancegraph import __version__
 from stancegraph.core.shares import COVERS, FEWEST_SHOWN
 from stancegraph.core.spreadsheets import as_text
+from stancegraph.core.texts import public_name
 from stancegraph.report import answer, colours, drawing
 from stancegraph.report.blocks import Block, Blocks, Chart, Table
 from stancegraph.report.material import Material
@@ -83,14 +84,14 @@ def write(material: Material, formats: tuple[str, ...] = ("svg",)) -> Written:
 def _sections(material: Material) -> list[tuple[str, Blocks]]:
     crowd, debates = material.crowd, material.debates
     themes = engagement.themes(crowd, debates) if debates else {}
-    groups = retweets.grouped(crowd.activity)
+    groups = cache(partial(retweets.grouped, crowd.activity))
 
     def of_debate(number: int) -> Blocks:
         debate = debates[number]
         if debate.shares:
             yield from shares.blocks(debate)
             yield from timeline.blocks(crowd, debate)
-            yield from retweets.blocks(crowd.activity, debate, groups)
+            yield from retweets.blocks(crowd.activity, debate, groups())
             yield from engagement.blocks(crowd, debate, themes)
             yield from interests.blocks(crowd, debate)
             yield from tone.blocks(crowd, debate)
@@ -122,8 +123,7 @@ def _templates() -> Environment:
         "count": "{:,}".format,
         "percent": "{:.0%}".format,
         "csv": _csv,
-        # A folder's path would give away more than its name.
-        "model": lambda name: PurePath(name).name if PurePath(name).is_absolute() else name,
+        "model": public_name,
     }
     templates.globals |= {
         "answer": answer,

@@ -12,7 +12,7 @@ import psutil
 
 from stancegraph.errors import InputError
 from stancegraph.faults import HEAP_VARIABLE
-from stancegraph.files import write_text
+from stancegraph.files import PRIVATE, write_text
 from stancegraph.server import jars
 
 LOOPBACK = "127.0.0.1"
@@ -113,7 +113,7 @@ def password_file(home: Path) -> Path:
 def password(home: Path) -> str:
     path = password_file(home)
     if not path.exists():
-        write_text(path, secrets.token_hex(16), mode=0o600)
+        write_text(path, secrets.token_hex(16), PRIVATE)
     return path.read_text().strip()
 
 

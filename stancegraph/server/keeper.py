@@ -5,7 +5,6 @@ No clean-up code runs in a command that is killed, so the JVM needs a parent tha
 
 import ctypes
 import json
-import os
 import shutil
 import signal
 import subprocess
@@ -18,6 +17,7 @@ from typing import TYPE_CHECKING
 import psutil
 from filelock import Timeout
 
+from stancegraph import children
 from stancegraph.faults import DISK, shortage
 from stancegraph.server.leases import Leases
 
@@ -35,7 +35,7 @@ def start(launch: "Launch", arguments: list[str], home: Path, leases: Leases) ->
     job = [[*launch.command, *arguments], launch.archive, str(leases.folder)]
     with (home / "console.log").open("wb") as output:
         keeper = psutil.Popen(
-            [sys.executable, "-P", "-m", __name__, json.dumps(job)],
+            children.command(__name__, job),
             cwd=home,
             env=_environment(home),
             stdin=subprocess.DEVNULL,
@@ -111,11 +111,9 @@ def shortage_in(home: Path) -> str | None:
 
 
 def _environment(home: Path) -> dict[str, str]:
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
-    # The keeper must find this package however the command found it.
-    search_path = os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)
-    own = {"NEO4J_HOME": str(home), "NEO4J_CONF": str(home / "conf"), "PYTHONPATH": search_path}
-    return inherited | own
+    given = children.environment()
+    inherited = {name: value for name, value in given.items() if not name.startswith("NEO4J_")}
+    return inherited | {"NEO4J_HOME": str(home), "NEO4J_CONF": str(home / "conf")}
 
 
 def _end(jvm: psutil.Process) -> None:

@@ -16,6 +16,7 @@ from stancegraph.core.shares import Shares
 from stancegraph.core.stances import Stances
 from stancegraph.errors import InputError
 from stancegraph.graph import properties, results, runs
+from stancegraph.graph.history import History
 from stancegraph.progress import log, step
 from stancegraph.steps import spreading, training
 from stancegraph.steps.details import Details
@@ -67,9 +68,9 @@ def classify(workspace: Workspace, topics: list[Topic], method: str, drop_others
         given = {topic.name.casefold(): topic.name for topic in topics}
         others = {name: run for name, run in latest.items() if name not in given.values()}
         kept = {
-            name: Topic.from_record(run.settings["seeds"])
-            for name, run in others.items()
-            if run.kind == "stance" and not drop_others and name.casefold() not in given
+            name: seeds
+            for name, seeds in history.seeds().items()
+            if not drop_others and name.casefold() not in given
         }
         topics = [*topics, *kept.values()]
         if not topics:
@@ -92,7 +93,7 @@ def classify(workspace: Workspace, topics: list[Topic], method: str, drop_others
             _classify(workspace, history, seeds, wanted[seeds.topic.name])
         current = workspace.history().stances()
         Details.keep_only(workspace.folder, current.values())
-        looks.keep_for_browser(workspace, current.values())
+        looks.keep_for_browser(workspace, [run.seeds for run in current.values()])
         for warning in (warning for run in current.values() for warning in run.scores["warnings"]):
             log.warning("%s", warning)
         return Answer(
@@ -127,13 +128,11 @@ def _is_done(workspace: Workspace, wanted: runs.Run, latest: runs.Run | None) ->
     return latest.settings["method"] == AFFINITY or Details(workspace.folder, latest).exist()
 
 
-def _classify(
-    workspace: Workspace, history: runs.History, seeds: SeedColumns, run: runs.Run
-) -> None:
+def _classify(workspace: Workspace, history: History, seeds: SeedColumns, run: runs.Run) -> None:
     usage, database = workspace.usage(history.population), workspace.database()
     users, hashtags = training.embeddings(workspace, history.training(), usage)
     is_author, name = usage.users["author"].to_numpy(), seeds.topic.name
-    run.scores = {"seed_accounts": seeds.accounts, "warnings": list(seeds.warnings)}
+    run.scores = {"warnings": list(seeds.warnings)}
     if run.settings["method"] == SPREAD:
         workspace.traces(history.population)
     with step(f"Finding stances on {name}"):
@@ -160,7 +159,7 @@ def _classify(
 
 def _spread(
     workspace: Workspace,
-    history: runs.History,
+    history: History,
     seeds: SeedColumns,
     embeddings: NDArray[np.float32],
     by_affinity: Stances,
@@ -171,6 +170,7 @@ def _spread(
     found = spreading.spread(workspace, history, seeds, embeddings)
     judged = seed_quality.judge(usage, seeds, found.probabilities, found.separates)
     run.scores["warnings"] += seed_quality.warnings(judged)
+    run.scores["contradictory"] = sum(seed.verdict == "contradictory" for seed in judged)
     run.scores |= {"channels": found.channels(), "unanswered": found.why_unanswered()}
     stances = replace(
         by_affinity,
@@ -184,5 +184,5 @@ def _spread(
     return stances, found.errors()[:, usage.users["author"].to_numpy()], reasons
 
 
-def _earlier(history: runs.History, topic: str, setting: str) -> set[str]:
+def _earlier(history: History, topic: str, setting: str) -> set[str]:
     return runs.left_behind([run for run in history.runs if run.topic == topic], setting)

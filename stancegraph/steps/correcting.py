@@ -12,7 +12,7 @@ from stancegraph.core.seeds import is_cannot_tell
 from stancegraph.core.shares import Agreement, Corrected
 from stancegraph.core.stances import Stances
 from stancegraph.errors import InputError
-from stancegraph.graph import runs
+from stancegraph.graph.history import History
 from stancegraph.loaders.labels import Labels
 from stancegraph.steps import labelled, sampling
 from stancegraph.steps.workspace import Workspace
@@ -67,7 +67,7 @@ class Sample:
 
 def read(
     workspace: Workspace,
-    history: runs.History,
+    history: History,
     sheets: Sequence[Labels],
     authors: pl.DataFrame,
     topics: Sequence[Stances],
@@ -116,7 +116,7 @@ def _answers(rows: pl.DataFrame, stances: Stances) -> NDArray[np.int64]:
 
 
 def _drawn_from(
-    history: runs.History, keys: pl.Series, stances: Stances, is_coded: NDArray[np.bool_]
+    history: History, keys: pl.Series, stances: Stances, is_coded: NDArray[np.bool_]
 ) -> NDArray[np.bool_]:
     """The group of the draw whose first accounts are the coded ones."""
     draws = {(run.settings["group"], run.seed or 0) for run in history.of_kind("sample")}

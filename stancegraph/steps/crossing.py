@@ -15,7 +15,8 @@ from stancegraph.core.evaluation import Evaluation, Score
 from stancegraph.core.lots import shuffled
 from stancegraph.core.traces import ones, places
 from stancegraph.errors import InputError
-from stancegraph.graph import posts, properties, runs
+from stancegraph.graph import posts, properties, results, runs
+from stancegraph.graph.history import matching
 from stancegraph.progress import step
 from stancegraph.steps import training
 from stancegraph.steps.texts.subjects import Subject
@@ -63,7 +64,7 @@ def cross(workspace: Workspace, target: str | None, seed: int) -> Crossing:
         chosen = history.text_stances(None)
         if len(chosen) < 2:
             raise InputError("That needs two topics. Run `stancegraph text stance` on another.")
-        targets = runs.matching([run.settings["name"] for run in chosen], target)
+        targets = matching([run.settings["name"] for run in chosen], target)
         run = runs.Run(
             "cross-topic",
             "",
@@ -71,8 +72,8 @@ def cross(workspace: Workspace, target: str | None, seed: int) -> Crossing:
             history.population,
             seed=seed,
         )
-        profiles = database.run("read/authors", properties=[*PROFILE, *PRESENCE])
-        authors = pl.Series([row["key"] for row in profiles])
+        names, profiles = results.read_authors(database, [*PROFILE, *PRESENCE])
+        authors = names["key"]
         topics = dict(_stances(workspace, chosen, authors))
         found = Crossing([], [], [OWN_POSTS])
         for first, second in combinations(topics, 2):
@@ -82,7 +83,7 @@ def cross(workspace: Workspace, target: str | None, seed: int) -> Crossing:
                 cross_topic.association((first, second), sides, [one.sides for one in pair])
             )
         texts = _other_posts(workspace, {name: topics[name].subject for name in targets}, seed)
-        profile = _profiles([row["values"] for row in profiles])
+        profile = _profiles(profiles)
         for name in targets:
             with step(f"Predicting stances on {name}"):
                 _predict(found, name, topics, authors, texts.filter(f"off {name}"), profile, seed)
@@ -125,10 +126,10 @@ def _other_posts(workspace: Workspace, targets: dict[str, Subject], seed: int) -
     return posts.read(workspace.database(), True, some)
 
 
-def _profiles(rows: list[list[object]]) -> csr_array:
+def _profiles(columns: dict[str, list[object]]) -> csr_array:
     """One is added to all that is known, as zero stands for what is not."""
-    numbers = np.array([row[: len(PROFILE)] for row in rows], dtype=float)
-    has = np.array([[value is not None for value in row[len(PROFILE) :]] for row in rows])
+    numbers = np.array([columns[name] for name in PROFILE], dtype=float).T
+    has = np.array([[value is not None for value in columns[name]] for name in PRESENCE]).T
     return csr_array(np.column_stack([np.nan_to_num(numbers + 1), has]))
 
 

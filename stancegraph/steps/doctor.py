@@ -60,7 +60,7 @@ def _machine(workspace: Workspace) -> str:
 
 
 def _torch() -> str:
-    from stancegraph.gnn.trainer import choose_device
+    from stancegraph.gnn.devices import choose_device
 
     return f"{version('torch')}, will train on {choose_device('auto')}"
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from stancegraph.cypher.runner import Database
 from stancegraph.errors import InputError, ServerError, StudyError
-from stancegraph.files import check_ending, replacing
-from stancegraph.graph import mark
+from stancegraph.files import PRIVATE, check_ending, replacing
+from stancegraph.graph import mark, reader
 from stancegraph.progress import step
 from stancegraph.server import admin
 from stancegraph.steps.exports import looks
@@ -30,7 +30,7 @@ def dump(workspace: Workspace, output: Path) -> Path:
             replacing(output) as draft,
         ):
             written = admin.dump(server.home, scratch)
-            written.chmod(0o600)
+            written.chmod(PRIVATE)
             shutil.move(written, draft)
     return output
 
@@ -56,8 +56,8 @@ def restore(workspace: Workspace, path: Path) -> dict[str, int]:
                     raise InputError(f"Cannot restore {path}. {error}") from error
             with closing(Database(fresh.acquire())) as database:
                 mark.adopt(database, workspace.folder.settings()["id"], str(path))
-        looks.keep_for_browser(workspace, workspace.history().topics().values())
-        return dict(workspace.database().run("study/counts")[0])
+        looks.keep_for_browser(workspace, list(workspace.history().seeds().values()))
+        return reader.sizes(workspace.database())
 
 
 def _require_private(workspace: Workspace) -> None:

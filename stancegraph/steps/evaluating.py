@@ -1,6 +1,5 @@
 """Judge the study's method beside others: on what is hidden from them, or on the user's labels."""
 
-import shutil
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -14,13 +13,13 @@ from stancegraph.analytics.affinity import topic_scores
 from stancegraph.analytics.seeds import SeedColumns
 from stancegraph.core.choices import SPREAD
 from stancegraph.core.evaluation import SPREAD_MODEL, Evaluation, Score
-from stancegraph.core.seeds import Topic
 from stancegraph.errors import InputError
-from stancegraph.files import private_folder
+from stancegraph.files import keep_only, private_folder
 from stancegraph.gnn import models
+from stancegraph.gnn.devices import choose_device
 from stancegraph.gnn.settings import TrainingSettings
-from stancegraph.gnn.trainer import choose_device
 from stancegraph.graph import runs
+from stancegraph.graph.history import History
 from stancegraph.graph.reader import Reader
 from stancegraph.loaders.labels import Labels
 from stancegraph.progress import log
@@ -91,15 +90,13 @@ def evaluate(workspace: Workspace, request: Request) -> Evaluation:
 
 
 def _blank_trial(
-    workspace: Workspace, history: runs.History, stances: list[runs.Run], request: Request
+    workspace: Workspace, history: History, stances: list[runs.Run], request: Request
 ) -> Trial:
     """One that hides nothing and tests nobody yet."""
     usage, seeds = workspace.usage(history.population), [run.settings["seeds"] for run in stances]
     return Trial(
         Reader(workspace.database(), usage),
-        topics=[
-            spreading.locate(workspace, history, Topic.from_record(record)) for record in seeds
-        ],
+        topics=[spreading.locate(workspace, history, run.seeds) for run in stances],
         tested=[],
         fold=None,
         seed=request.seed,
@@ -250,7 +247,6 @@ def _folder(workspace: Workspace, fingerprint: str) -> Path:
     """Predictions for other data or seeds are of no more use."""
     parent = private_folder(workspace.folder.model)
     folder = parent / f"evaluation-{fingerprint}"
-    for older in set(parent.glob("evaluation-*")) - {folder}:
-        shutil.rmtree(older)
+    keep_only(parent, "evaluation-*", [folder])
     folder.mkdir(exist_ok=True)
     return folder

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from stancegraph.core.choices import OF_ACCOUNTS, SPREAD
-from stancegraph.core.seeds import Topic
 from stancegraph.cypher.runner import Database
 from stancegraph.errors import InputError, StudyError
 from stancegraph.graph import lookup, properties, runs
@@ -51,7 +50,7 @@ def explain(workspace: Workspace, user: str, topic: str | None) -> list[Explanat
 
 
 def _explain(workspace: Workspace, user: str, run: runs.Run) -> Explanation:
-    topic, database = Topic.from_record(run.settings["seeds"]), workspace.database()
+    topic, database = run.seeds, workspace.database()
     named = properties.of_topic(topic)
     account = _account(database, user, named.all(), topic.hashtags)
     values = dict(zip(named.all(), account["values"], strict=True))
@@ -61,8 +60,7 @@ def _explain(workspace: Workspace, user: str, run: runs.Run) -> Explanation:
     accounts = [name for kind, name, _ in parts if name and kind in OF_ACCOUNTS]
     hashtags = [name for kind, name, _ in parts if name and kind == "hashtags"]
     handles = {row["key"]: row["name"] for row in database.run("read/handles", keys=accounts)}
-    rows = database.run("read/spellings", names=hashtags + account["hashtags"])
-    spellings = {row["name"]: row["display"] for row in rows}
+    spellings = dict(database.run("read/spellings", names=hashtags + account["hashtags"])[0][0])
 
     def shown(kind: str, name: str | None) -> str | None:
         if kind == "seeds":

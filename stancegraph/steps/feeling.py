@@ -12,6 +12,7 @@ from stancegraph.analytics import hashtag_tree, regression
 from stancegraph.analytics.regression import Comparison, Floats
 from stancegraph.errors import InputError
 from stancegraph.graph import properties, results, runs
+from stancegraph.graph.history import History
 from stancegraph.progress import step
 from stancegraph.steps import filtering, growing, training, user_numbers
 from stancegraph.steps.growing import Grown
@@ -89,9 +90,7 @@ def regress(
         return found
 
 
-def _as_properties(
-    workspace: Workspace, history: runs.History, means: pl.DataFrame
-) -> pl.DataFrame:
+def _as_properties(workspace: Workspace, history: History, means: pl.DataFrame) -> pl.DataFrame:
     names = properties.of_affect(user_numbers.EMOTION, means.drop("key").columns).probabilities
     present = {name for (name,) in workspace.database().run("read/profile_columns")}
     own = present - runs.left_behind(history.of_kind("emotions"), "on_users")

@@ -11,7 +11,8 @@ from stancegraph.analytics.population import choose
 from stancegraph.core.filters import Filters, Population, Removed
 from stancegraph.cypher.runner import Database
 from stancegraph.errors import InputError
-from stancegraph.graph import population, runs
+from stancegraph.graph import population, reader, runs
+from stancegraph.graph.history import History
 from stancegraph.loaders import account_lists
 from stancegraph.loaders.options import ReadOptions
 from stancegraph.progress import log, step
@@ -32,7 +33,7 @@ def current(workspace: Workspace) -> Population:
     with workspace.folder.exclusive():
         history = workspace.history()
         history.require_collection()
-        latest = history.filtering()
+        latest = history.last("filter")
         return _apply(workspace, history, Filters(**latest.settings) if latest else Filters())
 
 
@@ -53,15 +54,15 @@ def _filters(given: Mapping[str, Any], platform: str) -> Filters:
     return Filters(**values)
 
 
-def _apply(workspace: Workspace, history: runs.History, filters: Filters) -> Population:
-    database, latest, settings = workspace.database(), history.filtering(), asdict(filters)
+def _apply(workspace: Workspace, history: History, filters: Filters) -> Population:
+    database, latest, settings = workspace.database(), history.last("filter"), asdict(filters)
     is_off = runs.fingerprint(settings) == runs.fingerprint(asdict(Filters()))
     run = runs.Run(
         "filter", "" if is_off else runs.fingerprint(settings), settings, history.revision
     )
     is_same = latest.complete and latest.fingerprint == run.fingerprint if latest else is_off
     if is_same and is_off:
-        counts = database.run("study/counts")[0]
+        counts = reader.sizes(database)
         return Population(counts["posts"], counts["authors"], [])
     if is_same and latest and latest.basis == run.basis:
         removed = [Removed(**row) for row in latest.scores["removed"]]

@@ -1,20 +1,24 @@
 """Remove accounts from a study for good."""
 
-import json
 import shutil
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from contextlib import closing
+from copy import deepcopy
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import polars as pl
 
+from stancegraph.core.posts import name_in
 from stancegraph.cypher.runner import Database, Transaction
 from stancegraph.errors import InputError
-from stancegraph.files import replacing
+from stancegraph.files import keep_only
 from stancegraph.graph import copying, lookup, removal, runs
 from stancegraph.graph.forgotten import STAND_IN, Forgotten
+from stancegraph.graph.history import History
 from stancegraph.progress import step
+from stancegraph.server import admin
+from stancegraph.steps.exports import writing
 from stancegraph.steps.workspace import Workspace
 
 ELSEWHERE = [
@@ -59,9 +63,7 @@ def forget(workspace: Workspace, names: Sequence[str]) -> Forgetting:
         )
 
 
-def _forget(
-    workspace: Workspace, history: runs.History, earlier: Forgotten, users: list[str]
-) -> int:
+def _forget(workspace: Workspace, history: History, earlier: Forgotten, users: list[str]) -> int:
     database, kept = workspace.database(), workspace.mark().kept
     handles = removal.handles(database, users)
     forgotten, posts = earlier.adding(users, handles), 0
@@ -78,14 +80,15 @@ def _forget(
     return posts
 
 
-def _amend_runs(transaction: Transaction, history: runs.History, forgotten: Forgotten) -> None:
+def _amend_runs(transaction: Transaction, history: History, forgotten: Forgotten) -> None:
     """Runs record the accounts that were seeds, that filters listed, and whose follows came in."""
 
-    def others(names: Collection[str]) -> list[str]:
-        return [name for name in names if not forgotten.knows(_bare(name))]
+    def others(names: Sequence[str]) -> list[str]:
+        bare = pl.select(name_in(pl.lit(pl.Series(names, dtype=pl.String)))).to_series()
+        return [name for name, word in zip(names, bare, strict=True) if not forgotten.knows(word)]
 
     for run in history.runs:
-        settings: dict[str, Any] = json.loads(json.dumps(run.settings))
+        settings = deepcopy(run.settings)
         if known := settings.get("seeds", {}).get("accounts"):
             settings["seeds"]["accounts"] = {
                 side: rest for side, names in known.items() if (rest := others(names))
@@ -104,32 +107,24 @@ def _amend_runs(transaction: Transaction, history: runs.History, forgotten: Forg
             runs.amend(transaction, run.number, settings=settings, scores=scores)
 
 
-def _bare(key: str) -> str:
-    """Less the platform, which seeds lack anyway."""
-    return key[min(place for place in map(f"{key}:".find, ":@") if place >= 0) + 1 :]
-
-
 def _delete_files(workspace: Workspace, forgotten: Forgotten) -> None:
     """Every model and cache was made from a collection with these accounts in it."""
     workspace.drop_caches()
     if workspace.folder.model.exists():
         shutil.rmtree(workspace.folder.model)
-    for abandoned in workspace.folder.rejected.glob(".*.csv"):
-        abandoned.unlink()
+    keep_only(workspace.folder.rejected, ".*.csv", [])
     for path in workspace.folder.rejected.glob("load-*.csv"):
         rejected = pl.read_csv(path, infer_schema=False, glob=False)
-        with replacing(path) as draft:
-            draft.touch(0o600)
-            forgotten.others_rejected(rejected).write_csv(draft)
+        writing.write(forgotten.others_rejected(rejected), path)
 
 
 def _rewrite_store(workspace: Workspace) -> None:
     """Neo4j leaves deleted values in its files and logs, from where a dump would pass them on."""
-    source = workspace.database()
+    copy = copying.Copy(workspace.database())
     with workspace.server.aside() as fresh:
-        with (
-            closing(Database(fresh.acquire())) as target,
-            step("Copying the graph into fresh files") as report,
-        ):
-            copying.copy(source, target, report)
+        inputs = copy.write_files(fresh.home)
+        with step("Importing them into fresh files"):
+            admin.bulk_import(fresh.home, inputs)
+        with closing(Database(fresh.acquire())) as target:
+            copy.finish(target)
         workspace.disconnect()

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from stancegraph.core.activity import Activity
 from stancegraph.core.shares import FEWEST_SHOWN
 from stancegraph.errors import InputError
+from stancegraph.graph import results
+from stancegraph.loaders.tables.header import plain
 from stancegraph.steps.workspace import Workspace
 
 MONTH = "month"
@@ -32,7 +34,7 @@ def parts(workspace: Workspace, population: str, by: str) -> Parts:
         if name not in HIDDEN and not name.startswith(HIDDEN_PREFIXES)
     ]
     (column,) = among([by], [MONTH, *columns], "No author has")
-    values = [row["values"][0] for row in database.run("read/authors", properties=[column])]
+    values = results.read_authors(database, [column])[1][column]
     # A time counts by its year.
     values = [getattr(value, "year", value) for value in values]
     known = np.array([value is not None for value in values])
@@ -43,14 +45,10 @@ def parts(workspace: Workspace, population: str, by: str) -> Parts:
 
 def among(wanted: Sequence[str], known: Sequence[str], complaint: str) -> list[str]:
     """These columns' own names, whatever their case and spacing."""
-    by_letters = {_plain(name): name for name in known}
-    for name in (name for name in wanted if _plain(name) not in by_letters):
+    by_letters = {plain(name): name for name in known}
+    for name in (name for name in wanted if plain(name) not in by_letters):
         raise InputError(f"{complaint} a column {name!r}. There are {', '.join(known) or 'none'}.")
-    return list(dict.fromkeys(by_letters[_plain(name)] for name in wanted))
-
-
-def _plain(name: str) -> str:
-    return "".join(filter(str.isalnum, name.casefold()))
+    return list(dict.fromkeys(by_letters[plain(name)] for name in wanted))
 
 
 def _months(activity: Activity) -> Parts:

@@ -16,7 +16,7 @@ from stancegraph.analytics.hashtag_tree import Links
 from stancegraph.core.trees import USUAL_HASHTAGS, Branch, Tree, TreeSettings
 from stancegraph.cypher.runner import Database
 from stancegraph.errors import InputError, ServerError
-from stancegraph.files import private_folder, replacing
+from stancegraph.files import keep_only, private_folder, replacing
 from stancegraph.graph import hashtag_network, interactions, reader, runs
 from stancegraph.progress import log, step
 from stancegraph.steps import filtering
@@ -41,7 +41,7 @@ def grow(workspace: Workspace, settings: TreeSettings | None) -> Grown:
     with workspace.folder.exclusive():
         filtering.current(workspace)
         history = workspace.history()
-        last = next(reversed(history.of_kind("tree")), None)
+        last = history.last("tree")
         record = asdict(settings) if settings else last.settings if last else asdict(TreeSettings())
         run = runs.Run(
             "tree", runs.fingerprint(history.population, record), record, history.population
@@ -103,13 +103,11 @@ def _grow(
                 kept=kept,
                 branches=np.frombuffer(branches, np.uint8),
             )
-    for older in set(workspace.folder.model.glob("tree-*")) - {_file(workspace, run)}:
-        older.unlink()
+    keep_only(workspace.folder.model, "tree-*", [_file(workspace, run)])
 
 
 def _branches(database: Database, nodes: pl.DataFrame, downwards: Links) -> list[Branch]:
-    spellings = reader.spellings(database, nodes["name"].to_list())
-    shown = [spellings[name] for name in nodes["name"]]
+    shown = reader.spelt(database, nodes["name"]).to_list()
     links = pl.DataFrame(vars(downwards)).rows()
     above = {child: (shown[parent], shared) for parent, child, shared in links}
     return [

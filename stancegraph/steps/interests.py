@@ -12,7 +12,7 @@ from stancegraph.analytics import hashtag_tree
 from stancegraph.core.shares import FEWEST_SHOWN
 from stancegraph.core.trees import VECTORS, Tree, TreeSettings
 from stancegraph.errors import InputError, StudyError
-from stancegraph.files import replacing
+from stancegraph.files import PRIVATE, replacing
 from stancegraph.graph import properties, results
 from stancegraph.progress import log
 from stancegraph.steps import growing
@@ -55,7 +55,7 @@ def vectors(workspace: Workspace, kind: str, output: Path | None) -> Vectors:
     writing.check_destination(output, ".npz")
     with workspace.folder.exclusive():
         grown = growing.grow(workspace, None)
-        users = results.read_stances(workspace.database(), [])[0].drop("key")
+        users = results.read_authors(workspace.database())[0].drop("key")
     matrix = csr_array(
         vstack(list(hashtag_tree.vectors(grown.interactions, grown.related(), kind)))
     )
@@ -81,23 +81,21 @@ def _write_matrix(matrix: csr_array, users: pl.DataFrame, hashtags: list[str], p
         name: getattr(matrix, name) for name in ("format", "shape", "data", "indices", "indptr")
     }
     names = {"hashtags": hashtags, **users.fill_null("").to_dict(as_series=False)}
-    with replacing(path) as draft:
-        draft.touch(0o600)
-        with draft.open("wb") as file:
-            np.savez(file, allow_pickle=False, **arrays, **names)
+    with replacing(path, PRIVATE) as draft, draft.open("wb") as file:
+        np.savez(file, allow_pickle=False, **arrays, **names)
 
 
 def _stances(workspace: Workspace, grown: Grown) -> list[dict[str, str | float]]:
     """For each hashtag, how its users divide. Too few of them would be given away."""
     history, found = workspace.history(), [{} for _ in grown.tree.branches]  # type: ignore[var-annotated]
     try:
-        current = history.stances().values() if history.topics() else []
+        current = history.any_stances()
     except StudyError as error:
         log.warning("The file has no stances. %s", error)
         return found
     for stances in results.read_stances(workspace.database(), current)[1]:
-        named, counted = properties.of_topic(stances.topic), stances.evidence > 0
-        sums = grown.interactions.T @ (stances.probabilities * counted[:, None])
+        named = properties.of_topic(stances.topic)
+        sums = grown.interactions.T @ stances.weights()
         for attributes, split in zip(found, sums, strict=True):
             if split.sum() > FEWEST_SHOWN - 0.5:
                 attributes[named.stance] = list(stances.topic.sides)[split.argmax()]

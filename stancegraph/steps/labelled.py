@@ -15,6 +15,7 @@ from stancegraph.errors import InputError
 from stancegraph.graph import population, results, runs
 from stancegraph.loaders import labels as label_loader
 from stancegraph.loaders.options import DEFAULT_PLATFORM
+from stancegraph.progress import log
 from stancegraph.steps.workspace import Workspace
 
 
@@ -54,6 +55,13 @@ def on_topic(labels: pl.DataFrame, name: str) -> pl.DataFrame:
     return labels.filter(pl.col("topic").str.to_lowercase().fill_null(name.lower()) == name.lower())
 
 
+def leaving_out(topic: str, known: Sequence[str], example: str) -> str:
+    """A note on labels that are none of the topic's. Notes reach the report, so only the warning
+    quotes the user's cell."""
+    log.warning("On %s, labels such as %r are left out.", topic, example)
+    return f"On {topic}, labels other than {', '.join(known)} are left out."
+
+
 def read(
     workspace: Workspace,
     source: label_loader.Labels,
@@ -75,9 +83,7 @@ def read(
 def _add(found: Labelled, labels: pl.DataFrame, stances: Stances, known: list[str]) -> None:
     name, sides = stances.topic.name, list(stances.topic.sides)
     if others := _others(labels["side"], sides):
-        found.notes.append(
-            f"{name} has the sides {', '.join(sides)}. Labels such as {others[0]!r} are left out."
-        )
+        found.notes.append(leaving_out(name, sides, others[0]))
     numbers = {side.lower(): number for number, side in enumerate(sides)}
     side = pl.col("side").str.to_lowercase().replace_strict(numbers, default=None)
     rows = labels.select("key", "author", "row", side=side).drop_nulls().unique().sort("row")

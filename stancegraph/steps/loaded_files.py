@@ -5,9 +5,10 @@ from dataclasses import asdict, replace
 from stancegraph.errors import InputError
 from stancegraph.graph import append, runs
 from stancegraph.graph.forgotten import Forgotten
+from stancegraph.graph.history import History
 from stancegraph.loaders import collection
 from stancegraph.loaders.options import ReadOptions
-from stancegraph.loaders.sources import Source
+from stancegraph.loaders.source import Source
 from stancegraph.progress import log
 from stancegraph.steps.workspace import Workspace
 
@@ -22,7 +23,7 @@ def described(source: Source, content: str, stamp: str, options: ReadOptions) ->
     return place | {"content": content, "fingerprint": runs.fingerprint(content, reading)}
 
 
-def not_yet_loaded(found: list[Source], options: ReadOptions, history: runs.History) -> Files:
+def not_yet_loaded(found: list[Source], options: ReadOptions, history: History) -> Files:
     loaded = {file["fingerprint"] for file in history.loaded_files()}
     if history.unfinished_files():
         loaded = set()
@@ -38,7 +39,7 @@ def not_yet_loaded(found: list[Source], options: ReadOptions, history: runs.Hist
 
 
 def check_reloads(
-    workspace: Workspace, files: Files, options: ReadOptions, history: runs.History
+    workspace: Workspace, files: Files, options: ReadOptions, history: History
 ) -> None:
     """A study only grows, so a corrected file or option cannot take back the earlier load."""
     earlier = history.loaded_files()

@@ -9,10 +9,12 @@ from stancegraph.core.posts import KEPT, POSTS, Gathered
 from stancegraph.core.spool import Spool
 from stancegraph.errors import InputError, StudyError
 from stancegraph.files import private_folder
-from stancegraph.graph import append, bulk, mark, runs, tables
+from stancegraph.graph import append, bulk, duplicates, mark, reader, runs, tables
 from stancegraph.graph.forgotten import Forgotten
+from stancegraph.graph.history import History
 from stancegraph.loaders import collection, sources
 from stancegraph.loaders.options import ReadOptions
+from stancegraph.loaders.source import Source
 from stancegraph.progress import log, step
 from stancegraph.server import admin
 from stancegraph.steps import loaded_files
@@ -52,14 +54,14 @@ def load(
     with workspace.folder.exclusive():
         history, before = workspace.history(), workspace.mark()
         history.refuse_while_forgetting()
-        posts_before = _counts(workspace)["posts"] if before.revision else 0
+        posts_before = reader.sizes(workspace.database())["posts"] if before.revision else 0
         options = replace(options, platform=options.platform or before.platform)
         rejected, rejected_file = _add(workspace, found, options, history, demo)
         if keep_partial and history.unfinished_files():
             accepted = runs.Run("load", "", {"files": [], "keep_partial": True})
             with runs.recording(workspace.database(), accepted):
                 log.info("Keeping what the interrupted load had written")
-        counts = _counts(workspace)
+        counts = reader.sizes(workspace.database())
         return Loaded(
             **counts,
             new_posts=counts["posts"] - posts_before,
@@ -71,9 +73,9 @@ def load(
 
 def _add(
     workspace: Workspace,
-    found: list[sources.Source],
+    found: list[Source],
     options: ReadOptions,
-    history: runs.History,
+    history: History,
     demo: bool,
 ) -> tuple[int, Path | None]:
     """Returns how many records were left out, and where they are listed."""
@@ -108,10 +110,6 @@ def _add(
     return read.rejected.height, _save_rejected(workspace, read.rejected, run)
 
 
-def _counts(workspace: Workspace) -> dict[str, int]:
-    return dict(workspace.database().run("study/counts")[0])
-
-
 def _import(workspace: Workspace, records: Gathered, marked: mark.Mark, run: runs.Run) -> None:
     """The database is built aside and swapped in whole, with the study's mark already in it."""
     marked = replace(marked, revision=mark.new_revision(), indexed=False)
@@ -119,6 +117,8 @@ def _import(workspace: Workspace, records: Gathered, marked: mark.Mark, run: run
     server.prepare()
     with admin.scratch_home(server.home) as scratch:
         with step("Building the graph"), run.timing("build"):
+            # Every analysis reads posts by their authors, and then finds them side by side.
+            records.posts = duplicates.merge(records.posts).sorted("author")
             inputs = bulk.write_files(scratch, tables.stream(records), marked)
         workspace.disconnect()
         with step("Importing into Neo4j"), run.timing("import"):
@@ -142,7 +142,7 @@ def _save_rejected(workspace: Workspace, rejected: Spool, run: runs.Run) -> Path
     if not rejected.height:
         return None
     path = private_folder(workspace.folder.rejected) / f"load-{run.number}.csv"
-    writing.write_csv_parts(rejected.parts(), path)
+    writing.write_parts(rejected.parts(), path)
     return path
 
 

@@ -28,15 +28,13 @@ def prepare(
     history, values = workspace.history(), {"limit": _limit(given.get("limit", LIMIT))}
     history.require_collection()
     if "topic" in query.takes:
-        topic = Topic.from_record(history.stance_on(given.get("topic")).settings["seeds"])
+        topic = history.stance_on(given.get("topic")).seeds
         values |= _of_topic(topic, given.get("side"))
     if "user" in query.takes:
         values["user"] = lookup.account(workspace.database(), str(given["user"]).strip()).key
     if "hashtag" in query.takes:
         values["hashtag"] = _hashtag(workspace, str(given["hashtag"]))
-    if "PARENT_OF" in query.cypher and not any(
-        map(history.is_current, history.of_kind("tree")[-1:])
-    ):
+    if "PARENT_OF" in query.cypher and not history.current("tree"):
         raise StudyError("The study has no current tree. Run `stancegraph tree`.")
     if "user_embedding" in query.cypher:
         history.training()
@@ -72,7 +70,7 @@ def _hashtag(workspace: Workspace, typed: str) -> str:
     from stancegraph.core.hashtags import fold
 
     name = pl.select(fold(pl.lit(typed.strip()))).item().removeprefix("#")
-    if not workspace.database().run("read/spellings", names=[name]):
+    if not workspace.database().run("read/spellings", names=[name])[0][0]:
         raise InputError(f"The study has no hashtag #{name}.")
     return str(name)
 

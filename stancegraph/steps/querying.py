@@ -8,9 +8,18 @@ from typing import Any
 
 from stancegraph.errors import StudyError
 from stancegraph.graph import mark, runs
+from stancegraph.graph.history import History
 from stancegraph.progress import log
 from stancegraph.steps import named_queries
 from stancegraph.steps.workspace import Workspace
+
+ON_THE_GRAPH = {
+    "similar": "SIMILAR_TO is",
+    "tree": "The hashtag tree is",
+    "emotions": "Users' emotions are",
+    **dict.fromkeys(runs.LABELLINGS, "The posts' labels for {name} are"),
+}
+"""The analyses whose results a query can read."""
 
 
 @dataclass(frozen=True)
@@ -40,21 +49,11 @@ def is_name(text: str) -> bool:
     return bool(re.fullmatch(r"[A-Za-z_-]+", text.strip()))
 
 
-def _warn_if_outdated(history: runs.History) -> None:
-    if history.of_kind("similar") and not history.similarity():
-        log.warning("SIMILAR_TO is not current. Run `stancegraph similar`.")
-    for kind, written in {"tree": "The hashtag tree is", "emotions": "Users' emotions are"}.items():
-        if any(not history.is_current(run) for run in history.of_kind(kind)[-1:]):
-            log.warning("%s not current. Run `stancegraph %s`.", written, kind)
-    for kind in runs.LABELLINGS:
-        for name, run in history.labellings(kind).items():
-            if not history.is_current(run):
-                command = "stance" if kind == "text stance" else name
-                log.warning(
-                    "The posts' labels for %s are not current. Run `stancegraph text %s`.",
-                    name,
-                    command,
-                )
+def _warn_if_outdated(history: History) -> None:
+    for run in history.analyses():
+        if run.kind in ON_THE_GRAPH and not history.is_current(run):
+            written = ON_THE_GRAPH[run.kind].format(name=run.settings.get("name"))
+            log.warning("%s not current. Run `stancegraph %s`.", written, run.command)
     try:
         if history.topics():
             history.stances()

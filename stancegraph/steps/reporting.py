@@ -9,6 +9,7 @@ from stancegraph.core.seeds import Topic
 from stancegraph.errors import InputError
 from stancegraph.files import check_folder, replacing, write_text
 from stancegraph.graph import properties, runs
+from stancegraph.graph.history import History
 from stancegraph.progress import log, step
 from stancegraph.steps.workspace import Workspace
 
@@ -52,7 +53,7 @@ def report(
 
 
 def gather(workspace: Workspace) -> "Material":
-    from stancegraph.graph import results
+    from stancegraph.graph import reader, results
     from stancegraph.report.material import Debate, Material
     from stancegraph.steps import filtering, growing, spreading, training
 
@@ -79,7 +80,7 @@ def gather(workspace: Workspace) -> "Material":
     trees = (growing.stored_tree(workspace, run) for run in analyses if run.kind == "tree")
     return Material(
         _fingerprint(history),
-        dict(workspace.database().run("study/counts")[0]),
+        reader.sizes(workspace.database()),
         population,
         _crowd(workspace, history, trained),
         debates,
@@ -91,14 +92,14 @@ def gather(workspace: Workspace) -> "Material":
     )
 
 
-def _shown(history: runs.History) -> tuple[list[runs.Run], list[runs.Run]]:
+def _shown(history: History) -> tuple[list[runs.Run], list[runs.Run]]:
     """The stances, which must be current, and the other analyses that are."""
     history.require_collection()
     analyses = list(filter(history.is_current, history.analyses()))
-    return list(history.stances().values()) if history.topics() or not analyses else [], analyses
+    return history.any_stances() if analyses else history.stances_on(None), analyses
 
 
-def _fingerprint(history: runs.History) -> str:
+def _fingerprint(history: History) -> str:
     stances, analyses = _shown(history)
     shown = [*stances, *analyses, *history.of_kind("themes")[-1:]]
     return runs.fingerprint(__version__, history.population, [run.identity for run in shown])
@@ -109,11 +110,11 @@ def _remember_themes(workspace: Workspace, table: "Labels") -> None:
 
     settings, history = {"themes": themes.read(table)}, workspace.history()
     history.require_collection()
-    if not any(run.settings == settings for run in history.of_kind("themes")[-1:]):
+    if not (last := history.last("themes")) or last.settings != settings:
         runs.note(workspace.database(), runs.Run("themes", "", settings))
 
 
-def _crowd(workspace: Workspace, history: runs.History, trained: runs.Run | None) -> "Crowd":
+def _crowd(workspace: Workspace, history: History, trained: runs.Run | None) -> "Crowd":
     from stancegraph.graph import reader
     from stancegraph.report.material import Crowd, Embeddings
     from stancegraph.steps import training
@@ -128,7 +129,7 @@ def _crowd(workspace: Workspace, history: runs.History, trained: runs.Run | None
         workspace.activity(history.population),
         partial(reader.spellings, workspace.database()),
         embeddings,
-        next((run.settings["themes"] for run in history.of_kind("themes")[-1:]), {}),
+        themes.settings["themes"] if (themes := history.last("themes")) else {},
     )
 
 

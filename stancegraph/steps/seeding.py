@@ -13,7 +13,7 @@ from stancegraph.analytics.seeds import SeedColumns
 from stancegraph.analytics.spread import Spread
 from stancegraph.core.seeds import UNDECIDED, Topic
 from stancegraph.errors import InputError
-from stancegraph.graph import runs
+from stancegraph.graph.history import matching
 from stancegraph.progress import log, step
 from stancegraph.steps import filtering, spreading, training
 from stancegraph.steps.workspace import Workspace
@@ -84,9 +84,8 @@ def check(workspace: Workspace, topics: Sequence[Topic], only: str | None) -> li
 
 
 def _chosen(workspace: Workspace, given: Sequence[Topic], only: str | None) -> list[Topic]:
-    stored = (run for run in workspace.history().topics().values() if run.kind == "stance")
-    topics = given or [Topic.from_record(run.settings["seeds"]) for run in stored]
-    names = runs.matching([topic.name for topic in topics], only)
+    topics = given or list(workspace.history().seeds().values())
+    names = matching([topic.name for topic in topics], only)
     return [topic for topic in topics if topic.name in names]
 
 

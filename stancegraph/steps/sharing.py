@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from stancegraph.core.choices import SPREAD
-from stancegraph.core.seeds import Topic
 from stancegraph.core.shares import COVERS, UNCALIBRATED, Agreement, Shares, large_enough
 from stancegraph.errors import InputError
 from stancegraph.graph import runs
+from stancegraph.graph.history import History, on_topic
 from stancegraph.steps.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def _caveats(chosen: Sequence[runs.Run]) -> list[str]:
 
 def _anew(
     workspace: Workspace,
-    history: runs.History,
+    history: History,
     chosen: Sequence[runs.Run],
     by: str | None,
     sheets: Sequence["Labels"],
@@ -122,14 +122,14 @@ def _anew(
     return Division(rows, notes, list(agreement))
 
 
-def _compared(history: runs.History, topic: str | None) -> Division:
+def _compared(history: History, topic: str | None) -> Division:
     """Runs that say the same of the same settings count once."""
     history.require_collection()
     finished = [run for run in history.of_kind("stance") if run.complete]
     trainings = {run.identity: run for run in history.of_kind("train")}
     distinct = {
         runs.fingerprint(run.settings, trainings[run.basis].fingerprint): run
-        for run in runs.on_topic(finished, topic)
+        for run in on_topic(finished, topic)
     }
     if not distinct:
         raise InputError("There are no runs to compare yet. Run `stancegraph stance --seeds FILE`.")
@@ -141,8 +141,8 @@ def _compared(history: runs.History, topic: str | None) -> Division:
     return Division(rows, _caveats(chosen), runs=variants)
 
 
-def _variant(history: runs.History, run: runs.Run, trained: runs.Run) -> Variant:
-    topic = Topic.from_record(run.settings["seeds"])
+def _variant(history: History, run: runs.Run, trained: runs.Run) -> Variant:
+    topic = run.seeds
     filters = [earlier for earlier in history.of_kind("filter") if earlier.number < run.number][-1:]
     is_latest = history.topics().get(topic.name) is run and history.of_kind("train")[-1] is trained
     return Variant(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from stancegraph.gnn.settings import TrainingSettings
 from stancegraph.graph import runs, similarity
+from stancegraph.graph.history import History
 from stancegraph.graph.reader import Reader
 from stancegraph.progress import step
 from stancegraph.steps import filtering
@@ -20,7 +21,7 @@ class Similar:
 
 
 def find(workspace: Workspace, via: str, device: str) -> Similar:
-    from stancegraph.gnn.trainer import choose_device
+    from stancegraph.gnn.devices import choose_device
 
     TrainingSettings(pathsim=via)
     chosen = choose_device(device)
@@ -33,7 +34,7 @@ def find(workspace: Workspace, via: str, device: str) -> Similar:
         return Similar(via, **done.scores)
 
 
-def store(history: runs.History, inputs: Inputs, via: str) -> runs.Run:
+def store(history: History, inputs: Inputs, via: str) -> runs.Run:
     if done := _current(history, via):
         return done
     run = runs.Run("similar", via, {"via": via}, history.population)
@@ -46,6 +47,6 @@ def store(history: runs.History, inputs: Inputs, via: str) -> runs.Run:
     return run
 
 
-def _current(history: runs.History, via: str) -> runs.Run | None:
-    latest = history.similarity()
+def _current(history: History, via: str) -> runs.Run | None:
+    latest = history.current("similar")
     return latest if latest and latest.fingerprint == via else None

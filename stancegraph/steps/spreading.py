@@ -9,13 +9,14 @@ from stancegraph.analytics import seeds as seed_finder
 from stancegraph.analytics.seeds import SeedColumns
 from stancegraph.analytics.spread import Spread
 from stancegraph.core.seeds import Topic
-from stancegraph.graph import population, runs
+from stancegraph.graph import population
+from stancegraph.graph.history import History
 from stancegraph.loaders.options import DEFAULT_PLATFORM
 from stancegraph.steps.texts import hints
 from stancegraph.steps.workspace import Workspace
 
 
-def locate(workspace: Workspace, history: runs.History, topic: Topic) -> SeedColumns:
+def locate(workspace: Workspace, history: History, topic: Topic) -> SeedColumns:
     key_of: dict[str, str] = {}
     if listed := [name for names in topic.accounts.values() for name in names]:
         platform = workspace.mark().platform or DEFAULT_PLATFORM
@@ -25,7 +26,7 @@ def locate(workspace: Workspace, history: runs.History, topic: Topic) -> SeedCol
 
 
 def spread(
-    workspace: Workspace, history: runs.History, seeds: SeedColumns, embeddings: NDArray[np.float32]
+    workspace: Workspace, history: History, seeds: SeedColumns, embeddings: NDArray[np.float32]
 ) -> Spread:
     """`embeddings` are the hashtags'."""
     usage, seed = workspace.usage(history.population), history.training().seed or 0

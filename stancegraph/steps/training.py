@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from stancegraph.core.usage import Usage
 from stancegraph.errors import InputError, StudyError
-from stancegraph.files import private_folder, replacing
+from stancegraph.files import keep_only, private_folder, replacing
 from stancegraph.gnn.settings import TrainingSettings
 from stancegraph.graph import mark, results, runs
 from stancegraph.graph.reader import Reader
@@ -41,9 +41,9 @@ def check(seed: int, device: str) -> None:
     if not 0 <= seed < 2**63:
         raise InputError(f"The random seed is a whole number from 0 to 2^63 - 1, not {seed}.")
     if device not in ("auto", "cpu"):
-        from stancegraph.gnn import trainer
+        from stancegraph.gnn.devices import choose_device
 
-        trainer.choose_device(device)
+        choose_device(device)
 
 
 def train(workspace: Workspace, settings: TrainingSettings, seed: int, device: str) -> Training:
@@ -52,7 +52,7 @@ def train(workspace: Workspace, settings: TrainingSettings, seed: int, device: s
         filtering.current(workspace)
         history = workspace.history()
         wanted = runs.fingerprint(history.population, asdict(settings), seed)
-        for last in history.of_kind("train")[-1:]:
+        if last := history.last("train"):
             is_same = last.fingerprint == wanted and device in ("auto", last.scores["device"])
             if is_same and last.complete and has_weights(workspace, last):
                 return Training(**last.scores, changed=False)
@@ -125,8 +125,7 @@ def _train(
         # The index is quicker to build afresh, if it is wanted again, than to keep up to date.
         database.run("study/drop_vector_index")
         results.replace(database, ["embedding"], rows)
-    for older in set(path.parent.glob("wlgcn-*.npz")) - {path}:
-        older.unlink()
+    keep_only(path.parent, "wlgcn-*.npz", [path])
 
 
 def _fit(
@@ -138,9 +137,10 @@ def _fit(
     device: str,
 ) -> dict[str, NDArray[np.float32]]:
     from stancegraph.gnn import trainer
+    from stancegraph.gnn.devices import choose_device
     from stancegraph.steps import gathering, similar_users
 
-    chosen = trainer.choose_device(device)
+    chosen = choose_device(device)
     inputs = gathering.Inputs(Reader(workspace.database(), usage), seed, chosen)
     with run.timing("inputs"):
         lacking = inputs.lacking(settings)

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 import polars as pl
 
 from stancegraph.errors import InputError, StudyError
-from stancegraph.graph import properties, runs
+from stancegraph.graph import properties, results
 from stancegraph.graph.frames import frame
+from stancegraph.graph.history import History
 from stancegraph.progress import step
 from stancegraph.steps import grouping
 from stancegraph.steps.workspace import Workspace
@@ -22,7 +23,7 @@ DECIMAL_COMMA = r"^(-?\d+),(\d\d?|\d{4,})$|^(-?0),(\d+)$"
 
 
 def of_users(
-    workspace: Workspace, history: runs.History, targets: Sequence[str], min_posts: int
+    workspace: Workspace, history: History, targets: Sequence[str], min_posts: int
 ) -> pl.DataFrame:
     database = workspace.database()
     known = [
@@ -31,18 +32,15 @@ def of_users(
     names = grouping.among(targets, known, "No author has")
     if any(name.startswith(grouping.HIDDEN_PREFIXES) for name in names):
         history.stances()
-    rows = [
-        row
-        for row in database.run("read/authors", properties=["posts", *names])
-        if row["values"][0] >= min_posts
-    ]
-    texts = [[None if value is None else str(value) for value in row["values"][1:]] for row in rows]
-    table = _numbers(pl.DataFrame(texts, dict.fromkeys(names, pl.String), orient="row"))
-    return table.with_columns(key=pl.Series([row["key"] for row in rows], dtype=pl.String))
+    authors, values = results.read_authors(database, ["posts", *names])
+    texts = {name: [None if cell is None else str(cell) for cell in values[name]] for name in names}
+    has_enough = pl.Series(values["posts"], dtype=pl.Int64) >= min_posts
+    table = _numbers(pl.DataFrame(texts, dict.fromkeys(names, pl.String)).filter(has_enough))
+    return table.with_columns(authors["key"].filter(has_enough))
 
 
 def of_posts(
-    workspace: Workspace, history: runs.History, columns: Sequence[str], min_posts: int
+    workspace: Workspace, history: History, columns: Sequence[str], min_posts: int
 ) -> pl.DataFrame:
     """The sums over each author's posts, scaled to sum to 1 as in the paper."""
     names = _emotions(workspace, history, columns)
@@ -67,9 +65,7 @@ def of_posts(
     return sums.with_columns((emotions / pl.sum_horizontal(emotions)).fill_nan(None))
 
 
-def _emotions(
-    workspace: Workspace, history: runs.History, columns: Sequence[str]
-) -> dict[str, str]:
+def _emotions(workspace: Workspace, history: History, columns: Sequence[str]) -> dict[str, str]:
     """The property of posts that holds each."""
     if columns:
         names = grouping.among(columns, workspace.mark().kept, "No post was loaded with --keep for")

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from stancegraph.cypher.runner import Database
 from stancegraph.errors import StudyError
+from stancegraph.files import keep_only
 from stancegraph.graph import mark as marks
-from stancegraph.graph import runs
+from stancegraph.graph.history import History
 from stancegraph.graph.mark import Mark
 from stancegraph.server.address import own_server
 from stancegraph.server.private import PrivateServer
@@ -66,8 +67,8 @@ class Workspace:
             Mark(self.folder.settings()["id"]) if self.is_blank() else marks.read(self.database())
         )
 
-    def history(self) -> runs.History:
-        return runs.History("", []) if self.is_blank() else runs.History.read(self.database())
+    def history(self) -> History:
+        return History("", []) if self.is_blank() else History.read(self.database())
 
     def usage(self, population: str) -> "Usage":
         if self._usage is None or self._usage[0] != population:
@@ -84,8 +85,7 @@ class Workspace:
 
     def drop_caches(self) -> None:
         self._usage = self._traces = None
-        for path in self.folder.model.glob("cache-*"):
-            path.unlink()
+        keep_only(self.folder.model, "cache-*", [])
 
     def _cache(self, population: str) -> "Cache":
         from stancegraph.steps.caches import Cache

@@ -12,7 +12,7 @@ from stancegraph.core.seeds import Topic
 from stancegraph.core.usage import Usage
 
 TOPIC = Topic("t", {"a": ["a1", "a2"], "b": ["b1"]}, ["both"])
-SEEDS = SeedColumns(TOPIC, [np.array([0, 1]), np.array([2])], np.array([3]), {}, [])
+SEEDS = SeedColumns(TOPIC, [np.array([0, 1]), np.array([2])], np.array([3]), [])
 
 
 def test_a_tenth_of_each_level_is_silenced_and_folds_take_different_users():

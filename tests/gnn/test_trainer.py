@@ -8,9 +8,10 @@ from sklearn.metrics import ndcg_score
 
 from stancegraph import InputError
 from stancegraph.gnn import trainer
+from stancegraph.gnn.devices import choose_device
 from stancegraph.gnn.ranking import hold_out, rank
 from stancegraph.gnn.settings import TrainingSettings
-from stancegraph.gnn.trainer import choose_device, train
+from stancegraph.gnn.trainer import train
 
 CPU = torch.device("cpu")
 DEFAULTS = TrainingSettings()

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 from torch_geometric.nn import LightGCN
 
-from stancegraph.gnn import ranking
+from stancegraph.gnn import ranking, sparse
 from stancegraph.gnn.bpr import BPR, ranking_loss
 from stancegraph.gnn.sparse import pair_scores
 from stancegraph.gnn.wlgcn import WLGCN, normalised_adjacency, pairs_of
@@ -88,11 +88,23 @@ def test_users_without_edges_add_no_penalty():
 def test_a_draw_counts_exactly_when_the_user_has_not_used_it(seed):
     counts = random_counts(seed)
     bpr = BPR(pairs_of(counts, CPU), 0.8, torch.Generator().manual_seed(seed))
-    (shift, is_unused), drawn, of_edge = bpr.draw(), bpr.rivals, bpr.of_edge
-    assert drawn.rows[of_edge].tolist() == bpr.edges.rows.tolist()
-    columns = (drawn.columns[of_edge].numpy() + shift) % counts.shape[1]
-    uses = counts.toarray()[drawn.rows[of_edge].numpy(), columns]
-    assert is_unused.tolist() == (uses == 0).tolist()
+    rows, drawn = (axis[bpr.of_edge].numpy() for axis in (bpr.rivals.rows, bpr.rivals.columns))
+    count = counts.shape[1]
+    assert rows.tolist() == bpr.edges.rows.tolist()
+    uses = counts.toarray()[rows, (drawn + seed % count) % count]
+    assert bpr.is_unused(seed % count).tolist() == (uses == 0).tolist()
+
+
+def test_bfloat16_gives_nearly_the_same_gradient(monkeypatch):
+    def gradient():
+        generator, counts = torch.Generator().manual_seed(0), random_counts(0, 300, 200)
+        model, bpr = WLGCN(counts.shape, 16, 3, generator), BPR(pairs_of(counts, CPU), 1, generator)
+        bpr.loss(*model(normalised_adjacency(counts, CPU, for_training=True))).backward()
+        return model.start.grad
+
+    exact = gradient()
+    monkeypatch.setattr(sparse, "COARSE_FROM", 0)
+    assert (gradient() - exact).norm() < 0.02 * exact.norm()
 
 
 def test_the_best_columns_by_groups_are_the_best_of_all():

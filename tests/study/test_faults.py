@@ -13,7 +13,7 @@ from stancegraph.cli import main
 from stancegraph.cypher import runner
 from stancegraph.gnn import trainer
 from stancegraph.gnn.settings import TrainingSettings
-from stancegraph.loaders.sources import Source
+from stancegraph.loaders.source import Source
 from stancegraph.server import home
 from stancegraph.server.private import PrivateServer
 from stancegraph.steps.exports import writing

@@ -110,10 +110,18 @@ def test_no_byte_of_her_stays_in_the_folder_and_the_users_additions_do(
         mine = "MATCH (u {username: 'bo'}) CREATE (u)-[:NOTE {at: date()}]->"
         mine += "(:Mine {a: [], b: point({x: 1, y: 2}), c: ''})"
         study.query(mine, write=True)
+        odd = [" padded ", "a\r\nb", 'a "b", c\\', "line\nbreak", "x" * 9000, "\0", 1, 1.0, True]
+        odd += [float("inf"), 1e-300, -(2**63), ["a", ""], b"bytes", "\ufeffa", "\x1f", "\\"]
+        mine = "UNWIND $odd AS v CREATE (a:`O:d,d`:Two {v: v, `a:b`: v, key: 'k', created_at: v})"
+        mine += "-[:`A, B` {v: v}]->({key: 'n', created_at: datetime('2020-01-01T01:00:00.000000001"
+        mine += "[Europe/Rome]')}), (a)-[:NOTE {text: v, n: 0.1}]->(a), (:Texts {text: v})"
+        study.query(mine, {"odd": odd}, write=True)
         study.query("CREATE INDEX mine FOR (n:Mine) ON n.c", write=True)
         assert traces()
         with monkeypatch.context() as patch:
-            patch.setattr(copying, "copy", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt))
+            patch.setattr(
+                copying.Copy, "finish", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt)
+            )
             with pytest.raises(KeyboardInterrupt):
                 study.forget("quokka_ada")
         with pytest.raises(StudyError, match="forget` was interrupted"):

@@ -1,8 +1,5 @@
-// Create relationships of one type between nodes with these ids.
-UNWIND range(0, size($starts) - 1) AS place
-WITH $starts[place] AS first, $ends[place] AS second, $values[place] AS values
-CALL (first, second, values) {
-  MATCH (start) WHERE id(start) = first
-  MATCH (end) WHERE id(end) = second
-  CREATE (start)-[link:$($type)]->(end) SET link = values
-} IN TRANSACTIONS OF 20000 ROWS
+// Create relationships. A row is a type, two nodes' ids, and the properties.
+UNWIND $rows AS row
+MATCH (start) WHERE id(start) = row[1]
+MATCH (end) WHERE id(end) = row[2]
+CREATE (start)-[link:$(row[0])]->(end) SET link = row[3]

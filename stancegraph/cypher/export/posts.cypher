@@ -1,11 +1,13 @@
 // These authors' posts, with what they refer to by id or `$by_key`, and the properties named.
 UNWIND $keys AS key
 MATCH (user:User {key: key})-[:POSTED]->(tweet:!LeftOut {collected: true})
-WITH key, tweet, CASE WHEN $by_key THEN 'key' ELSE 'id' END AS name,
+WITH key, user.id AS user_id, user.username AS username, tweet,
+     CASE WHEN $by_key THEN 'key' ELSE 'id' END AS name,
      [(tweet)-[link]->(other) | [type(link), other]] AS links
 RETURN collect(
   [
-    key, tweet.key, tweet.id, tweet.created_at.epochMillis, tweet.kind, tweet.lang, tweet.text,
+    key, user_id, username, tweet.key, tweet.id, tweet.created_at.epochMillis, tweet.kind, tweet.lang,
+    tweet.text,
     nullIf(trim(reduce(tags = '', link IN [link IN links WHERE link[0] = 'TAGS'] | tags + ' ' + toString(link[1].display))), ''),
     trim(reduce(sites = '', domain IN tweet.domains | sites + ' ' + toString(domain)))
   ]

@@ -1,5 +1,5 @@
-// Every author in the population, with the properties that are named.
+// Every author in the population, with the properties that are named. One list is far quicker to
+// fetch than a row each.
 MATCH (user:User&!LeftOut {author: true})
-RETURN user.key AS key, user.id AS user_id, user.username AS username,
-       [name IN $properties | user[name]] AS values
-ORDER BY user.key
+WITH user ORDER BY user.key
+RETURN collect([user.key, user.id, user.username] + [name IN $properties | user[name]]) AS rows

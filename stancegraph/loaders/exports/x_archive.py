@@ -11,7 +11,7 @@ from stancegraph.loaders.entities import TWEET_URL
 from stancegraph.loaders.exports import twitter_v1
 from stancegraph.loaders.exports.found import Found, Object, Reader, at, listed, mentions
 from stancegraph.loaders.problems import Problems, UnrecognisedError
-from stancegraph.loaders.sources import Source
+from stancegraph.loaders.source import Source
 from stancegraph.loaders.tables.json_values import JsonFile
 
 

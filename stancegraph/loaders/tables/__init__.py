@@ -9,7 +9,7 @@ import polars as pl
 from stancegraph.loaders import sources
 from stancegraph.loaders.cells import filled
 from stancegraph.loaders.problems import Problems
-from stancegraph.loaders.sources import Source
+from stancegraph.loaders.source import Source
 from stancegraph.loaders.tables import delimited, parquet, workbook
 from stancegraph.loaders.tables.flat_objects import FlatObjects
 from stancegraph.loaders.tables.header import Header, HeaderFinder, Layout

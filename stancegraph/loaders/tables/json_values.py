@@ -13,7 +13,7 @@ import msgspec
 
 from stancegraph.errors import InputError
 from stancegraph.loaders.problems import Problems
-from stancegraph.loaders.sources import Source
+from stancegraph.loaders.source import Source
 from stancegraph.loaders.tables.header import ROWS_ABOVE_HEADER
 
 LONGEST_VALUE = 64 << 20

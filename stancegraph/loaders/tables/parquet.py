@@ -10,7 +10,7 @@ from pyarrow.parquet import FileMetaData, ParquetFile
 
 from stancegraph.errors import InputError
 from stancegraph.loaders import packing
-from stancegraph.loaders.sources import Source
+from stancegraph.loaders.source import Source
 from stancegraph.loaders.tables.header import BATCH_ROWS, Header, HeaderFinder
 
 

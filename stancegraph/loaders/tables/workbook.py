@@ -7,7 +7,7 @@ import polars as pl
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from stancegraph.loaders.problems import UnrecognisedError
-from stancegraph.loaders.sources import Source
+from stancegraph.loaders.source import Source
 from stancegraph.loaders.tables.header import ROWS_ABOVE_HEADER, Header, HeaderFinder
 
 EXACT_DIGITS = 15

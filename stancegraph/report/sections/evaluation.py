@@ -43,8 +43,7 @@ def blocks(material: Material) -> Blocks:
 def tables(found: Evaluation) -> Blocks:
     if found.scores:
         yield from evaluation_tables.tables(found)
-        # A note can quote a cell of the user's labels.
-        yield " ".join(note for note in evaluation_tables.notes(found) if "such as" not in note)
+        yield " ".join(evaluation_tables.notes(found))
 
 
 def _draw(figure: Figure, data: pl.DataFrame) -> None:

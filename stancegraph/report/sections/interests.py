@@ -21,7 +21,7 @@ def blocks(crowd: Crowd, debate: Debate) -> Blocks:
         return
     others, rows = np.setdiff1d(crowd.common, debate.seeds.listed()), []
     used = (crowd.usage.counts[:, others] > 0).T.astype(np.int32)
-    for (side, group), members in debate.camps().items():
+    for (side, group), members in debate.camps.items():
         accounts = used @ members
         rivals = debate.stances.groups()[group] & ~np.isin(debate.stances.stance, [side, UNDECIDED])
         by_rivals = used @ rivals

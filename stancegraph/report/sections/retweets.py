@@ -30,7 +30,7 @@ def grouped(activity: Activity) -> NDArray[np.int64]:
 
 def blocks(activity: Activity, debate: Debate, groups: NDArray[np.int64]) -> Blocks:
     authors, count = len(activity.posts), groups.max() + 1
-    sums = ones(groups[:authors], np.arange(authors), (count, authors)) @ debate.weights
+    sums = ones(groups[:authors], np.arange(authors), (count, authors)) @ debate.stances.weights()
     sizes = sums.sum(axis=1).round().astype(int)
     largest = np.argsort(-sizes, kind="stable")[:MOST_COMMUNITIES]
     largest = largest[sizes[largest] >= max(FEWEST_SHOWN, SMALLEST_PART * sizes.max())]

@@ -37,7 +37,7 @@ def blocks(crowd: Crowd, debate: Debate) -> Blocks:
         if known := len(debate.stances.topic.accounts.get(side, ())):
             shown.append(f"{known:,} known, not named here")
         rows.append([side, ", ".join(shown)])
-    yield Table("Seeds", ["Side", "Seeds, with their authors"], rows)
+    yield Table("Seeds", ["Side", "Seeds, with their authors"], rows, is_prose=True)
 
 
 def _judged(crowd: Crowd, debate: Debate, columns: np.ndarray) -> pl.DataFrame:

@@ -22,7 +22,7 @@ def blocks(crowd: Crowd, debate: Debate) -> Blocks:
     span = np.ptp(np.quantile(crowd.activity.days, [0.01, 0.99]))
     unit = next(unit for unit, longest in LONGEST_DAYS.items() if span <= longest)
     starts, posting = crowd.activity.by_period(unit)
-    counts = posting @ debate.weights
+    counts = posting @ debate.stances.weights()
     is_shown = counts.sum(axis=1) > FEWEST_SHOWN - 0.5
     if is_shown.sum() < 2:
         return

@@ -27,7 +27,7 @@ def blocks(crowd: Crowd, debate: Debate) -> Blocks:
     of_sides = dict(zip(debate.sides[:MOST_SIDES], debate.seeds.sides, strict=False))
     for owner, own in (of_sides | {"no side": debate.seeds.unsided}).items():
         counted = np.isin(listed, np.intersect1d(own, crowd.common)) & np.isfinite(tones)
-        for (side, group), members in debate.camps().items():
+        for (side, group), members in debate.camps.items():
             if (weights := affinities[members][:, counted].mean(axis=0)).any():
                 rows.append(
                     (owner, side, group, float(np.average(tones[counted], weights=weights)))

@@ -24,7 +24,7 @@ SUGGESTIONS = {"account": ("User", "username"), "hashtag": ("Hashtag", "display"
 
 def write(workspace: Workspace, topic: str | None, output: Path) -> Path:
     check_ending(output, ".json")
-    chosen = Topic.from_record(workspace.history().stance_on(topic).settings["seeds"])
+    chosen = workspace.history().stance_on(topic).seeds
     write_text(output, json.dumps(perspective(chosen), indent=1, ensure_ascii=False) + "\n")
     return output
 

@@ -21,8 +21,7 @@ def hetero_data(workspace: Workspace) -> HeteroData:
         )
         history = workspace.history()
         usage = workspace.usage(history.population)
-        shown = reader.spellings(workspace.database(), usage.hashtags.to_list())
-        data, hashtags = HeteroData(), usage.hashtags.replace(shown)
+        data, hashtags = HeteroData(), reader.spelt(workspace.database(), usage.hashtags)
         data["user"].num_nodes, data["hashtag"].num_nodes = users.height, len(hashtags)
         if history.of_kind("train"):
             of_users, of_hashtags = training.embeddings(workspace, history.training(), usage)

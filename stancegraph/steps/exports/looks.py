@@ -1,12 +1,12 @@
 """How Browser draws a study: users in the colours of their stances."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from stancegraph.core.seeds import Topic
 from stancegraph.files import check_ending, write_text
-from stancegraph.graph import properties, runs
+from stancegraph.graph import properties
 from stancegraph.report import colours
 from stancegraph.server import home
 from stancegraph.steps.workspace import Workspace
@@ -19,10 +19,10 @@ NODES = {
 """Each label's colour, caption and diameter."""
 
 
-def keep_for_browser(workspace: Workspace, stances: Iterable[runs.Run]) -> None:
+def keep_for_browser(workspace: Workspace, topics: Sequence[Topic]) -> None:
     """From its next start, the private server has Browser colour users by the first topic."""
     if not workspace.uri:
-        style = json.dumps(_style(_topics(stances)[::-1]))
+        style = json.dumps(_style(topics[::-1]))
         write_text(home.browser_style_file(workspace.server.home), style)
 
 
@@ -33,14 +33,10 @@ def write_style(workspace: Workspace, topic: str | None, output: Path) -> Path:
     ordered = sorted(history.stances().values(), key=lambda run: run is chosen)
     rules = [
         f"{selector} {{ {''.join(f'{name}: {value!r}; ' for name, value in look.items())}}}\n"
-        for selector, look in _style(_topics(ordered)).items()
+        for selector, look in _style([run.seeds for run in ordered]).items()
     ]
     write_text(output, "".join(rules))
     return output
-
-
-def _topics(stances: Iterable[runs.Run]) -> list[Topic]:
-    return [Topic.from_record(run.settings["seeds"]) for run in stances if run.kind == "stance"]
 
 
 def _style(topics: Sequence[Topic]) -> dict[str, dict[str, str]]:

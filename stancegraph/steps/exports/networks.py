@@ -9,13 +9,13 @@ import polars as pl
 from stancegraph.core.choices import NETWORKS
 from stancegraph.core.stances import Stances
 from stancegraph.errors import InputError, StudyError
-from stancegraph.files import replacing
+from stancegraph.files import PRIVATE, replacing
 from stancegraph.graph import posts, properties, reader, results
 from stancegraph.graph.frames import frame
 from stancegraph.progress import step
 from stancegraph.report import colours
 from stancegraph.steps import filtering
-from stancegraph.steps.exports import pseudonyms, tables, writing
+from stancegraph.steps.exports import pseudonyms, writing
 from stancegraph.steps.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def export(workspace: Workspace, output: Path | None, kind: str, pseudonymise: b
         edges = links(workspace, kind)
         nodes, topics = accounts(workspace, edges["target"] if kind != "hashtags" else None)
         if pseudonymise:
-            hidden = pseudonyms.of(workspace.folder, nodes["node"])
+            hidden = pseudonyms.of(pseudonyms.secret_of(workspace.folder), nodes["node"])
             edges = edges.with_columns(pl.col("source", "target").replace(nodes["node"], hidden))
             nodes = nodes.with_columns(node=hidden, label=hidden, user_id=hidden).sort("node")
     if kind == "hashtags":
@@ -74,14 +74,14 @@ def links(workspace: Workspace, kind: str) -> pl.DataFrame:
         raise InputError(f"The networks are {', '.join(NETWORKS)}, and not {kind!r}.")
     filtering.current(workspace)
     history, database = workspace.history(), workspace.database()
-    if kind == "similar" and not history.similarity():
+    if kind == "similar" and not history.current("similar"):
         raise StudyError("The study has no current SIMILAR_TO. Run `stancegraph similar`.")
     if kind == "hashtags":
         usage = workspace.usage(history.population).of_authors()
-        uses, shown = usage.counts.tocoo(), reader.spellings(database, usage.hashtags.to_list())
+        uses = usage.counts.tocoo()
         columns = {
             "source": usage.users["key"][uses.row],
-            "target": ("#" + usage.hashtags.replace(shown))[uses.col],
+            "target": ("#" + reader.spelt(database, usage.hashtags))[uses.col],
             "weight": uses.data.astype(float),
         }
         return pl.DataFrame(columns)
@@ -96,7 +96,7 @@ def links(workspace: Workspace, kind: str) -> pl.DataFrame:
 def accounts(workspace: Workspace, named: pl.Series | None) -> tuple[pl.DataFrame, list[Stances]]:
     """The authors in key order, and then any others that are `named`."""
     database = workspace.database()
-    authors, topics = results.read_stances(database, tables.current_stances(workspace.history()))
+    authors, topics = results.read_stances(database, workspace.history().any_stances())
     others = [] if named is None else sorted(set(named.unique()) - set(authors["key"]))
     for stances in topics:
         rows = results.stance_rows(authors["key"], stances)
@@ -121,9 +121,8 @@ def _with_labels(edges: pl.DataFrame, nodes: pl.DataFrame) -> pl.DataFrame:
 def _write_graph(network: Network, topics: list[Stances], path: Path) -> None:
     import networkx as nx
 
-    with step(f"Writing {path}"), replacing(path) as draft:
+    with step(f"Writing {path}"), replacing(path, PRIVATE) as draft:
         graph = network.to_networkx()
-        draft.touch(0o600)
         if path.suffix.lower() == ".graphml":
             nx.write_graphml(graph, draft)
             return

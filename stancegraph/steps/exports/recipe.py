@@ -6,8 +6,10 @@ from pathlib import PurePath
 from typing import Any
 
 from stancegraph.core.filters import Filters
+from stancegraph.core.texts import TextSettings, public_name
 from stancegraph.gnn.settings import TrainingSettings
 from stancegraph.graph import runs
+from stancegraph.graph.history import History
 
 READING = ("keep", "platform", "dates", "encoding", "followers_of", "followed_by")
 MODEL = ("embedding_size", "layer_count", "weights", "text", "social", "pathsim", "fusion")
@@ -26,10 +28,10 @@ SINGULAR = {"languages": "language", "locations": "location", "targets": "target
 NEGATABLE = ("text", "social", "retweets", "distil")
 
 
-def commands(history: runs.History) -> list[str]:
+def commands(history: History) -> list[str]:
     """Files that say anything of single accounts are named, but are not in the package."""
     lines = [words for run in history.of_kind("load") if run.complete for words in _load(run)]
-    if (filters := history.filtering()) and filters.fingerprint:
+    if (filters := history.last("filter")) and filters.fingerprint:
         lists = {name: f"{name}.csv" for name in ("exclude", "outlets") if filters.settings[name]}
         lines.append(["filter", *_options(_changed(filters.settings, Filters()) | lists)])
     current = [run for run in history.analyses() if history.is_current(run)]
@@ -56,8 +58,8 @@ def _analysis(run: runs.Run) -> list[str]:
         return ["stance", "--seeds", "seeds.csv", "--method", settings["method"]]
     chosen = {name: settings[name] for name in OPTIONS.get(run.kind, ())} | seed
     if run.kind in runs.LABELLINGS:
-        model = run.scores["labelling"]["model"]
-        chosen["model"] = PurePath(model).name if PurePath(model).is_absolute() else model
+        chosen["model"] = public_name(run.scores["labelling"]["model"])
+        chosen |= _changed({"processes": settings.get("processes", 1)}, TextSettings())
     if run.kind == "text stance":
         chosen |= {"seeds": "text-seeds.csv", "topic": settings["name"]}
         chosen["keywords"] = ",".join(settings["keywords"]) or None

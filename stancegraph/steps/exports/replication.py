@@ -1,7 +1,6 @@
 """What a journal asks for, as one zip archive with no text and no account's stance."""
 
 import json
-from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path, PurePath
 from typing import Any
@@ -13,12 +12,14 @@ from packaging.requirements import Requirement
 from stancegraph import __version__
 from stancegraph.core.seeds import Topic
 from stancegraph.core.spreadsheets import as_text
+from stancegraph.core.texts import public_name
 from stancegraph.files import check_ending, replacing
-from stancegraph.graph import posts, runs
+from stancegraph.graph import posts
+from stancegraph.graph.history import History
 from stancegraph.progress import step
 from stancegraph.report import page
 from stancegraph.steps import reporting
-from stancegraph.steps.exports import recipe, tables
+from stancegraph.steps.exports import recipe
 from stancegraph.steps.workspace import Workspace
 
 README = """\
@@ -61,8 +62,12 @@ def write(workspace: Workspace, output: Path) -> Path:
             everyone=True,
         )
     topics = {
-        "seeds": _topics(tables.current_stances(history)),
-        "text-seeds": _topics(run for run in material.analyses if run.kind == "text stance"),
+        "seeds": [run.seeds for run in history.any_stances()],
+        "text-seeds": [
+            run.seeds
+            for run in history.labellings("text stance").values()
+            if history.is_current(run)
+        ],
     }
     commands = "\n".join(recipe.commands(history))
     known = sum(len(names) for topic in topics["seeds"] for names in topic.accounts.values())
@@ -96,10 +101,6 @@ def write(workspace: Workspace, output: Path) -> Path:
     return output
 
 
-def _topics(chosen: Iterable[Any]) -> list[Topic]:
-    return [Topic.from_record(run.settings["seeds"]) for run in chosen]
-
-
 def _seeds(topics: list[Topic]) -> pl.DataFrame:
     rows = [
         (topic.name, name, side)
@@ -110,7 +111,7 @@ def _seeds(topics: list[Topic]) -> pl.DataFrame:
     return pl.DataFrame(rows, dict.fromkeys(("topic", "hashtag", "side"), pl.String), orient="row")
 
 
-def _records(history: runs.History) -> list[dict[str, Any]]:
+def _records(history: History) -> list[dict[str, Any]]:
     """Less the scores, lists of accounts and folders' names."""
     records = []
     for run in history.runs:
@@ -128,8 +129,8 @@ def _records(history: runs.History) -> list[dict[str, Any]]:
                 {"name": PurePath(file["path"]).name, "xxh3_128": file["content"]}
                 for file in settings["files"]
             ]
-        if PurePath(settings.get("model") or "").is_absolute():
-            settings["model"] = PurePath(settings["model"]).name
+        if settings.get("model"):
+            settings["model"] = public_name(settings["model"])
         kept = ("number", "kind", "topic", "seed", "versions", "timings")
         records.append({name: getattr(run, name) for name in kept} | {"settings": settings})
     return records

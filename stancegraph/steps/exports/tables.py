@@ -1,4 +1,4 @@
-"""The population's users, posts, hashtags and embeddings as tables, with their current results."""
+"""The population's users, hashtags and embeddings as tables, with their current results."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,9 +10,8 @@ import polars as pl
 from stancegraph.core.choices import EMBEDDED, SPREAD
 from stancegraph.core.seeds import Topic
 from stancegraph.errors import InputError
-from stancegraph.graph import posts, properties, reader, results, runs
+from stancegraph.graph import properties, reader, results
 from stancegraph.graph.frames import frame
-from stancegraph.progress import log
 from stancegraph.steps import filtering, training
 from stancegraph.steps.exports import pseudonyms, writing
 from stancegraph.steps.workspace import Workspace
@@ -20,12 +19,6 @@ from stancegraph.steps.workspace import Workspace
 if TYPE_CHECKING:
     import pandas as pd
 
-POST: dict[str, Any] = {
-    **dict.fromkeys(("key", "id"), pl.String),
-    "created_at": pl.Int64,
-    **dict.fromkeys(("kind", "lang", "text", "hashtags", "domains"), pl.String),
-}
-LINKS = ("retweeted", "quoted", "replied_to")
 TREE = {"name": pl.String, "community": pl.Int64, "audience": pl.Int64, "parent": pl.String}
 
 
@@ -40,11 +33,15 @@ def export(
     return table.to_pandas()
 
 
-def are_calibrated(workspace: Workspace) -> bool:
-    return all(run.settings["method"] == SPREAD for run in workspace.history().stances().values())
+def export_users(workspace: Workspace, output: Path | None, pseudonymise: bool) -> "pd.DataFrame":
+    with workspace.folder.exclusive():
+        table = export(workspace, output, _users, pseudonymise)
+        methods = {run.settings["method"] for run in workspace.history().stances().values()}
+    table.attrs["calibrated"] = methods == {SPREAD}
+    return table
 
 
-def users(workspace: Workspace, pseudonymise: bool) -> pl.DataFrame:
+def _users(workspace: Workspace, pseudonymise: bool) -> pl.DataFrame:
     """A row per author and topic. A side's column is empty in other topics' rows."""
     current = workspace.history().stances()
     authors, topics = results.read_stances(workspace.database(), current.values())
@@ -61,45 +58,17 @@ def users(workspace: Workspace, pseudonymise: bool) -> pl.DataFrame:
         )
         for stances in topics
     ]
-    return named(workspace, pl.concat(frames, how="diagonal"), pseudonymise)
+    return _named(workspace, pl.concat(frames, how="diagonal"), pseudonymise)
 
 
-def named(workspace: Workspace, rows: pl.DataFrame, pseudonymise: bool) -> pl.DataFrame:
+def _named(workspace: Workspace, rows: pl.DataFrame, pseudonymise: bool) -> pl.DataFrame:
     """Less the `key`. Pseudonyms get a new order too, as the old one follows the ids."""
     if pseudonymise:
-        rows = rows.with_columns(user_id=pseudonyms.of(workspace.folder, rows["key"]))
+        rows = rows.with_columns(
+            user_id=pseudonyms.of(pseudonyms.secret_of(workspace.folder), rows["key"])
+        )
         rows = rows.drop("username").sort("user_id", maintain_order=True)
     return rows.drop("key")
-
-
-def of_posts(workspace: Workspace, pseudonymise: bool) -> pl.DataFrame:
-    """In the columns of a plain table, so that it can be loaded again."""
-    database, labels = workspace.database(), _labels(workspace)
-    kept = dict.fromkeys([] if pseudonymise else workspace.mark().kept, pl.String)
-    links = {f"{name}_id": pl.String for name in (*LINKS, "retweeted_user")}
-    columns = {"author": pl.String} | POST | links | kept | labels
-
-    def fetch(keys: list[str]) -> pl.DataFrame:
-        rows = database.run(
-            "export/posts", keys=keys, properties=[*kept, *labels], by_key=pseudonymise
-        )
-        return frame(rows[0][0], {f"{n}": kind for n, kind in enumerate(columns.values())})
-
-    for name in kept.keys() & {"author", "user_id", "username", "hashtags", *links}:
-        raise InputError(f"Posts have a column of your own named {name}, as the export has.")
-    rows = posts.by_authors(database, "Reading posts", fetch)
-    rows.columns = list(columns)
-    rows = rows.with_columns(pl.col("created_at").cast(pl.Datetime("ms", "UTC")))
-    authors = results.read_stances(database, [])[0]
-    if pseudonymise:
-        # A text, an address or an exact time would find the post again.
-        rows = rows.drop("text", "domains").with_columns(
-            *(pseudonyms.of(workspace.folder, rows[name]) for name in links),
-            id=pseudonyms.of(workspace.folder, rows["key"]),
-            created_at=pl.col("created_at").dt.date(),
-        )
-    rows = rows.sort("created_at", "id", "key").drop("key").rename({"author": "key"})
-    return named(workspace, authors.join(rows, on="key", maintain_order="right"), pseudonymise)
 
 
 def hashtags(workspace: Workspace) -> pl.DataFrame:
@@ -108,17 +77,16 @@ def hashtags(workspace: Workspace) -> pl.DataFrame:
     history, database = workspace.history(), workspace.database()
     usage = workspace.usage(history.population).of_authors()
     counts = usage.counts
-    shown = reader.spellings(database, usage.hashtags.to_list())
     table = pl.DataFrame({"name": usage.hashtags}).with_columns(
-        hashtag=pl.col("name").replace(shown),
+        hashtag=reader.spelt(database, usage.hashtags),
         accounts=usage.accounts(),
         uses=counts.sum(axis=0).astype(np.int64),
     )
-    if any(map(history.is_current, history.of_kind("tree")[-1:])):
+    if history.current("tree"):
         tree = frame(database.run("export/tree"), TREE)
         table = table.join(tree, on="name", how="left", maintain_order="left")
-    for stances in results.read_stances(database, current_stances(history))[1]:
-        sums = (counts > 0).T @ (stances.probabilities * (stances.evidence > 0)[:, None])
+    for stances in results.read_stances(database, history.any_stances())[1]:
+        sums = (counts > 0).T @ stances.weights()
         totals = np.where(sums.any(axis=1), sums.sum(axis=1), np.nan)
         names = properties.of_topic(stances.topic).probabilities.values()
         table = table.with_columns(
@@ -139,32 +107,12 @@ def embeddings(workspace: Workspace, of: str, pseudonymise: bool) -> pl.DataFram
     vectors = dict(zip(EMBEDDED, training.embeddings(workspace, trained, usage), strict=True))[of]
     columns = pl.from_numpy(vectors, [f"e{n}" for n in range(vectors.shape[1])], orient="row")
     if of == "hashtags":
-        shown = reader.spellings(database, usage.hashtags.to_list())
-        return usage.hashtags.replace(shown).to_frame("hashtag").hstack(columns)
-    authors = results.read_stances(database, [])[0].hstack(columns.filter(usage.users["author"]))
+        return reader.spelt(database, usage.hashtags).to_frame("hashtag").hstack(columns)
+    authors = results.read_authors(database)[0].hstack(columns.filter(usage.users["author"]))
     has_one = vectors[usage.users["author"].to_numpy()].any(axis=1)
-    return named(workspace, authors.filter(has_one), pseudonymise)
-
-
-def current_stances(history: runs.History) -> list[runs.Run]:
-    """A study may have none, but outdated ones are refused."""
-    return list(history.stances().values()) if history.topics() else []
+    return _named(workspace, authors.filter(has_one), pseudonymise)
 
 
 def _seed_sides(topic: Topic) -> pl.Expr:
-    side_of = {name: side for side, names in topic.sides.items() for name in names}
-    sides = pl.col("name").replace_strict(side_of, default=None, return_dtype=pl.String)
+    sides = pl.col("name").replace_strict(topic.side_of(), default=None, return_dtype=pl.String)
     return sides.alias(f"seed_{properties.word(topic.name)}")
-
-
-def _labels(workspace: Workspace) -> dict[str, Any]:
-    """The properties that the text models have put on posts, with their types."""
-    filtering.current(workspace)
-    history, labels = workspace.history(), {}  # type: ignore[var-annotated]
-    for run in (run for run in history.analyses() if run.kind in runs.LABELLINGS):
-        if history.is_current(run):
-            label, *probabilities = run.settings["on_posts"]
-            labels |= {label: pl.String} | dict.fromkeys(probabilities, pl.Float64)
-        else:
-            log.warning("Outdated labels are left out. Run `stancegraph %s`.", run.command)
-    return labels

@@ -10,6 +10,7 @@ from scipy.special import softmax
 from stancegraph.core.texts import AFFECTS, Labelling, TextSettings
 from stancegraph.errors import InputError
 from stancegraph.graph import posts, properties, runs
+from stancegraph.graph.history import History
 from stancegraph.loaders import labelled_texts
 from stancegraph.loaders.labels import Labels
 from stancegraph.steps import filtering, training
@@ -54,13 +55,13 @@ def label(
 
 def _label(
     workspace: Workspace,
-    history: runs.History,
+    history: History,
     run: runs.Run,
     examples: pl.DataFrame | None,
     settings: TextSettings,
     device_name: str,
 ) -> Labelling:
-    from stancegraph.gnn.trainer import choose_device
+    from stancegraph.gnn.devices import choose_device
     from stancegraph.steps.texts import lessons
     from stancegraph.steps.texts.classifier import Classifier
 

@@ -25,7 +25,7 @@ def top_hashtags(
     found = []
     with workspace.folder.exclusive():
         for subject, rows in _posts(workspace, words, only, 0):
-            side_of = {name: side for side, names in subject.topic.sides.items() for name in names}
+            side_of = subject.topic.side_of()
             top = (
                 rows.explode("hashtags")
                 .drop_nulls("hashtags")

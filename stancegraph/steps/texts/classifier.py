@@ -14,13 +14,13 @@ from numpy.typing import NDArray
 
 from stancegraph.core.texts import TextSettings
 from stancegraph.files import private_folder, replacing
-from stancegraph.gnn.trainer import choose_device
+from stancegraph.gnn.devices import choose_device
 from stancegraph.progress import duration, log, step
 from stancegraph.steps.folder import Folder
 from stancegraph.steps.texts import team
 from stancegraph.text import encoder, fine_tuning, linear, prediction
 from stancegraph.text.encoder import Encoder
-from stancegraph.workers import Cluster, Workers
+from stancegraph.workers import Workers
 
 TIMED_TEXTS = 256
 CHUNK_SECONDS = 30
@@ -128,7 +128,7 @@ class Classifier:
         self, chunks: Iterable[pl.DataFrame], workers: Workers
     ) -> Iterator[tuple[int, float]]:
         """Each one's number of texts and the seconds for each, once it is stored."""
-        device = None if isinstance(workers, Cluster) else self.device
+        device = None if workers.are_remote else self.device
         if not device:
             self.encoder.model.cpu()
         for results in workers.each(_scored, chunks, self.encoder, device, gpu=True):

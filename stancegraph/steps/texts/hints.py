@@ -8,8 +8,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from stancegraph.core.traces import Channel, ones, places
-from stancegraph.files import replacing
+from stancegraph.files import keep_only, replacing
 from stancegraph.graph import runs
+from stancegraph.graph.history import History
 from stancegraph.steps.folder import Folder
 
 CHANNEL = "texts"
@@ -34,13 +35,12 @@ def write(
     strength = np.searchsorted(list(STRENGTHS.values()), first - second)
     names = np.array([[f"{side}, {word}" for word in ("", *STRENGTHS)] for side in sides])
     rows = pl.DataFrame({"key": authors, "hint": names[evidence.argmax(axis=1), strength]})
-    for older in path(study, run).parent.glob("hints-*"):
-        older.unlink()
+    keep_only(path(study, run).parent, "hints-*", [])
     with replacing(path(study, run)) as draft:
         rows.filter(strength > 0).write_parquet(draft)
 
 
-def current(study: Folder, history: runs.History, topic: str) -> runs.Run | None:
+def current(study: Folder, history: History, topic: str) -> runs.Run | None:
     run = history.labellings("text stance").get(topic)
     return run if run and history.is_current(run) and path(study, run).exists() else None
 

@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from stancegraph.analytics import measures, text_stance
+from stancegraph.analytics import evaluation, measures, text_stance
 from stancegraph.analytics.text_stance import Correction
 from stancegraph.core.evaluation import Evaluation, Score
 from stancegraph.core.texts import NO_OPINION
 from stancegraph.errors import InputError, StudyError
 from stancegraph.files import write_text
-from stancegraph.gnn.trainer import choose_device
+from stancegraph.gnn.devices import choose_device
 from stancegraph.graph import runs
 from stancegraph.loaders import labelled_texts
 from stancegraph.loaders.labels import Labels
@@ -22,7 +22,6 @@ from stancegraph.steps import labelled
 from stancegraph.steps.texts import lessons
 from stancegraph.steps.texts.classifier import Classifier, fine_tuned
 from stancegraph.steps.texts.lessons import TRANSFORMER
-from stancegraph.steps.texts.subjects import Subject
 from stancegraph.steps.workspace import Workspace
 from stancegraph.text import cleaning, keywords, linear, prediction, weak_labels
 
@@ -74,7 +73,7 @@ def evaluate(
 class _Judge:
     def __init__(self, workspace: Workspace, run: runs.Run, device: str) -> None:
         found = run.scores["labelling"]
-        self._run, self._topic, self._seed = run, Subject.of_run(run).topic, run.seed or 0
+        self._run, self._topic, self._seed = run, run.seeds, run.seed or 0
         self._labels = [*self._topic.sides, NO_OPINION]
         self._classifier = Classifier(
             workspace.folder,
@@ -107,10 +106,7 @@ class _Judge:
         numbers = [self._number(label) for label in coded["label"]]
         coded = coded.with_columns(label=pl.Series(numbers, dtype=pl.Int64), given="label")
         if others := coded.filter(pl.col("label").is_null())["given"].unique().sort().to_list():
-            notes.append(
-                f"{self._topic.name} has the labels {', '.join(self._labels)}. Those such as "
-                f"{others[0]!r} are left out."
-            )
+            notes.append(labelled.leaving_out(self._topic.name, self._labels, others[0]))
         coded = coded.drop_nulls("label").with_columns(
             hashtags=keywords.hashtags_in(pl.col("text")), text=keywords.masked(pl.col("text"))
         )
@@ -216,17 +212,8 @@ class _Judge:
         self, table: str, predicted: Predicted, labels: NDArray[np.int64]
     ) -> Iterator[Score]:
         for name, values in predicted.items():
-            scores, truth = values.astype(np.float64), np.eye(values.shape[1])[labels]
-            yield Score(
-                table, self._topic.name, name, "all", "accuracy", *measures.accuracy(scores, truth)
-            )
-            yield Score(
-                table,
-                self._topic.name,
-                name,
-                "all",
-                "macro-F1",
-                *measures.macro_f1(scores, truth, self._seed),
+            yield from evaluation.of_labels(
+                table, self._topic.name, name, values.astype(np.float64), labels, self._seed
             )
 
     def _number(self, label: str) -> int | None:

@@ -12,6 +12,7 @@ from stancegraph.core.seeds import UNDECIDED, Topic
 from stancegraph.core.texts import NO_OPINION, Labelling, TextSettings
 from stancegraph.errors import InputError
 from stancegraph.graph import posts, properties, runs
+from stancegraph.graph.history import History
 from stancegraph.steps import filtering, training
 from stancegraph.steps.texts import hints, storing, subjects
 from stancegraph.steps.texts.subjects import Keywords, Subject
@@ -50,7 +51,7 @@ def label(
         return found
 
 
-def _check(workspace: Workspace, history: runs.History, chosen: Sequence[Subject]) -> None:
+def _check(workspace: Workspace, history: History, chosen: Sequence[Subject]) -> None:
     for topic in (subject.topic for subject in chosen):
         if not topic.sides or not all(topic.sides.values()):
             raise InputError(
@@ -58,13 +59,13 @@ def _check(workspace: Workspace, history: runs.History, chosen: Sequence[Subject
                 "with --seeds."
             )
         storing.check_free(workspace, properties.of_texts(topic)[0])
-    earlier = {name: Subject.of_run(run).topic for name, run in history.labellings(KIND).items()}
+    earlier = {name: run.seeds for name, run in history.labellings(KIND).items()}
     topics = earlier | {subject.topic.name: subject.topic for subject in chosen}
     properties.names({name: [*topic.sides, NO_OPINION] for name, topic in topics.items()})
 
 
 def _new_run(
-    history: runs.History, subject: Subject, settings: TextSettings, seed: int, device: str
+    history: History, subject: Subject, settings: TextSettings, seed: int, device: str
 ) -> runs.Run:
     on_posts, on_users = properties.of_texts(subject.topic)
     record = {
@@ -81,21 +82,21 @@ def _new_run(
     return runs.Run(KIND, fingerprint, record, history.population, seed=seed)
 
 
-def _done(workspace: Workspace, history: runs.History, run: runs.Run) -> runs.Run | None:
+def _done(workspace: Workspace, history: History, run: runs.Run) -> runs.Run | None:
     stored = storing.is_done(history, run)
     return stored if stored and hints.path(workspace.folder, stored).exists() else None
 
 
 def _label(
     workspace: Workspace,
-    history: runs.History,
+    history: History,
     run: runs.Run,
     topic: Topic,
     rows: pl.DataFrame,
     settings: TextSettings,
     device: str,
 ) -> Labelling:
-    from stancegraph.gnn.trainer import choose_device
+    from stancegraph.gnn.devices import choose_device
     from stancegraph.steps.texts import lessons
 
     sides, labels = list(topic.sides), [*topic.sides, NO_OPINION]

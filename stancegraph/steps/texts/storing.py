@@ -1,6 +1,5 @@
 """Write a labelling onto posts and users, under one run."""
 
-import shutil
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,9 @@ from numpy.typing import NDArray
 
 from stancegraph.core.texts import Homophily, Labelling
 from stancegraph.errors import InputError
+from stancegraph.files import keep_only
 from stancegraph.graph import posts, results, runs
+from stancegraph.graph.history import History
 from stancegraph.graph.properties import LabelProperties
 from stancegraph.steps.workspace import Workspace
 
@@ -35,7 +36,7 @@ def check_free(workspace: Workspace, names: LabelProperties) -> None:
         )
 
 
-def is_done(history: runs.History, run: runs.Run) -> runs.Run | None:
+def is_done(history: History, run: runs.Run) -> runs.Run | None:
     """The stored run, if it is this one already."""
     latest = history.labellings(run.kind).get(run.settings["name"])
     return latest if latest and latest.complete and latest.fingerprint == run.fingerprint else None
@@ -60,7 +61,7 @@ def columns(
 
 def write(
     workspace: Workspace,
-    history: runs.History,
+    history: History,
     run: runs.Run,
     labelled: pl.DataFrame,
     users: pl.DataFrame,
@@ -83,8 +84,7 @@ def tidy(workspace: Workspace) -> None:
     history = workspace.history()
     latest = [run for kind in runs.LABELLINGS for run in history.labellings(kind).values()]
     kept = {workspace.folder.text_model(run.scores["classifier"]) for run in latest}
-    for folder in set(workspace.folder.model.glob("text-*")) - kept:
-        shutil.rmtree(folder)
+    keep_only(workspace.folder.model, "text-*", kept)
 
 
 def counted(labels: NDArray[np.str_], names: list[str]) -> dict[str, int]:

@@ -10,6 +10,7 @@ import polars as pl
 from stancegraph.core.seeds import DEFAULT_TOPIC, Topic
 from stancegraph.errors import InputError
 from stancegraph.graph import posts, runs
+from stancegraph.graph.history import History, matching
 from stancegraph.progress import log
 from stancegraph.steps.workspace import Workspace
 from stancegraph.text import keywords
@@ -31,33 +32,28 @@ class Subject:
 
     @staticmethod
     def of_run(run: runs.Run) -> "Subject":
-        return Subject(Topic.from_record(run.settings["seeds"]), run.settings["keywords"])
+        return Subject(run.seeds, run.settings["keywords"])
 
 
 def choose(
-    history: runs.History, given: Sequence[Topic], words: Keywords, only: str | None
+    history: History, given: Sequence[Topic], words: Keywords, only: str | None
 ) -> list[Subject]:
     """What is not given is as it was last: for `text stance`, or else for `stance`."""
     earlier = {name: Subject.of_run(run) for name, run in history.labellings("text stance").items()}
-    stored = {
-        name: Topic.from_record(run.settings["seeds"])
-        for name, run in history.topics().items()
-        if run.kind == "stance"
-    }
-    stored |= {name: subject.topic for name, subject in earlier.items()}
+    stored = history.seeds() | {name: subject.topic for name, subject in earlier.items()}
     topics = (
         {topic.name: topic for topic in given}
         or stored
         or {only or DEFAULT_TOPIC: Topic(only or DEFAULT_TOPIC, {}, [])}
     )
-    names = runs.matching(list(topics), only)
+    names = matching(list(topics), only)
     by_topic = {}
     for name, listed in _by_topic(words).items():
         if name is None and len(names) > 1:
             raise InputError(
                 f"Say which topic the keywords are for, as in --keywords {names[0]}={listed[0]}."
             )
-        by_topic[names[0] if name is None else runs.matching(list(topics), name)[0]] = listed
+        by_topic[names[0] if name is None else matching(list(topics), name)[0]] = listed
     subjects = [
         Subject(topics[name], by_topic.get(name, earlier[name].keywords if name in earlier else []))
         for name in names

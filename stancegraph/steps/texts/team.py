@@ -15,6 +15,7 @@ from pathlib import Path
 import polars as pl
 import torch
 
+from stancegraph import children
 from stancegraph.errors import InputError, StancegraphError, require_extra
 from stancegraph.faults import shortage
 from stancegraph.progress import log
@@ -43,7 +44,7 @@ def fine_tune(
     with tempfile.TemporaryDirectory(dir=target.parent) as name, ExitStack() as stack:
         folder = Path(name)
         examples.select("text", "label").write_parquet(folder / "examples.parquet")
-        job = json.dumps([name, str(target), base, labels, device.type, epochs, seed, log.level])
+        job = [name, str(target), base, labels, device.type, epochs, seed, log.level]
         members = [stack.enter_context(_start(job, rank, processes)) for rank in range(processes)]
         for member in members:
             stack.callback(member.kill)
@@ -55,18 +56,17 @@ def fine_tune(
             raise StancegraphError(said)
 
 
-def _start(job: str, rank: int, count: int) -> subprocess.Popen[bytes]:
+def _start(job: object, rank: int, count: int) -> subprocess.Popen[bytes]:
     places = {"RANK": rank, "LOCAL_RANK": rank, "WORLD_SIZE": count, "LOCAL_WORLD_SIZE": count}
     settings = {name: str(value) for name, value in places.items()} | {
         "MASTER_ADDR": "127.0.0.1",
         "OMP_NUM_THREADS": str(max((os.cpu_count() or 1) // count, 1)),
-        "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path),
     }
     if sys.platform == "linux":
         settings |= dict.fromkeys(("GLOO_SOCKET_IFNAME", "NCCL_SOCKET_IFNAME"), "lo")
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, job],
-        env=os.environ | settings,
+        children.command(__name__, job),
+        env=children.environment() | settings,
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
     )
