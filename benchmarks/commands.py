@@ -53,7 +53,7 @@ CASES = [
     ("export hashtags -o out/tags.csv", lambda s: s.export_hashtags("out/tags.csv")),
     ("export embeddings -o out/e.parquet", lambda s: s.export_embeddings("out/e.parquet")),
     ("export network -o out/net.csv", lambda s: s.export_network("out/net.csv")),
-    ("export posts -o out/posts.parquet", lambda s: s.export_posts("out/posts.parquet")),
+    ("export posts -o out/posts.parquet", lambda s: s.write_posts("out/posts.parquet")),
     ("export replication -o out/all.zip", lambda s: s.export_replication("out/all.zip")),
     (
         "export bloom --topic tram -o out/b.json",

@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import IO
 
 import polars as pl
+import pyarrow as pa
 
 PART_ROWS = 150_000
 PART_BYTES = 64 << 20
+COMPRESSED = pa.ipc.IpcWriteOptions(compression="lz4")
 SAMPLED_ROWS = 1_000
 """Of each part, for sorting."""
 
@@ -124,7 +126,11 @@ class Tally:
 
 def compact(rows: pl.DataFrame) -> pl.DataFrame:
     """A few rows of a table share its buffers of text, and would keep them all in memory."""
-    return pl.DataFrame(rows.to_arrow(compat_level=pl.CompatLevel.oldest()))
+    return pl.DataFrame(_as_arrow(rows))
+
+
+def _as_arrow(rows: pl.DataFrame) -> pa.Table:
+    return rows.to_arrow(compat_level=pl.CompatLevel.oldest())
 
 
 class _Shelf:
@@ -135,10 +141,17 @@ class _Shelf:
         if self._file is None:
             self._file = tempfile.TemporaryFile()  # noqa: SIM115
             weakref.finalize(self, self._file.close)
-        packed = rows.write_ipc(None, compression="lz4").getbuffer()
-        return self._file.seek(0, os.SEEK_END), self._file.write(packed)
+        # Arrow's own reader and writer are several times quicker than those of Polars.
+        table, packed = _as_arrow(rows), pa.BufferOutputStream()
+        with pa.ipc.new_file(packed, table.schema, options=COMPRESSED) as writer:
+            writer.write_table(table)
+        return self._file.seek(0, os.SEEK_END), self._file.write(packed.getvalue())
 
     def get(self, place: tuple[int, int], columns: Sequence[str] | None = None) -> pl.DataFrame:
         assert self._file
         self._file.seek(place[0])
-        return pl.read_ipc(self._file.read(place[1]), columns=list(columns) if columns else None)
+        packed = self._file.read(place[1])
+        wanted = list(map(pa.ipc.open_file(packed).schema.get_field_index, columns or ()))
+        options = pa.ipc.IpcReadOptions(included_fields=wanted)
+        rows = pl.DataFrame(pa.ipc.open_file(packed, options=options).read_all())
+        return rows.select(columns) if columns else rows

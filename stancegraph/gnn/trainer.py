@@ -24,6 +24,8 @@ MOST_REGULARISATION = 0.03
 
 LAYER_RATE_SHARE = 0.03
 """A layer's weights move every embedding at once, so they take smaller steps."""
+RANKED_HASHTAGS = 50_000
+"""Validation takes the most used. Ranking a long tail costs as much as several steps."""
 NO_SIDE_INPUTS = SideInputs()
 
 Report = Callable[[str], None]
@@ -135,7 +137,10 @@ class _Search:
     """Steps without the held edges, which remembers the model that ranked them best."""
 
     def __init__(self, fit: _Fit, kept: csr_array, held: csr_array, report: Report) -> None:
-        self.fit, self.kept, self.held, self.report = fit, kept, held, report
+        by_use = np.argsort(-np.bincount(kept.indices, minlength=kept.shape[1]), kind="stable")
+        self.ranked = np.sort(by_use[:RANKED_HASHTAGS])
+        self.kept, self.held = kept[:, self.ranked], held[:, self.ranked]
+        self.fit, self.report = fit, report
         self.steps = 0
         self.best = Ranking(recall=0.0, ndcg=-math.inf, users=0)
         fit.use(kept)
@@ -148,7 +153,8 @@ class _Search:
             for _ in range(settings.check_every):
                 fit.step(learning_rate)
             steps += settings.check_every
-            ranking = rank(*fit.embeddings(), self.kept, self.held)
+            users, hashtags = fit.embeddings()
+            ranking = rank(users, hashtags[self.ranked], self.kept, self.held)
             self.report(f"step {fit.steps_taken}, validation nDCG {ranking.ndcg:.3f}")
             if ranking.ndcg >= self.best.ndcg:
                 self.best, self.steps = ranking, steps

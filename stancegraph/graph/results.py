@@ -1,6 +1,7 @@
 """Write results onto users, and read them back."""
 
 from collections.abc import Collection, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from stancegraph.graph import properties
 from stancegraph.graph.frames import frame
 from stancegraph.graph.runs import Run
 
-BATCH_USERS = 10_000
+BATCH_USERS = 5_000
 AUTHORS = pl.Schema({"key": pl.String, "user_id": pl.String, "username": pl.String})
 
 
@@ -21,8 +22,13 @@ def replace(database: Database, old_names: Iterable[str], users: pl.DataFrame | 
     """Remove properties from every user, then set a property for each column beside `key`."""
     if nulls := dict.fromkeys(old_names):
         database.run("results/clear_from_users", nulls=nulls, spare_authors=False)
-    for batch in () if users is None else users.iter_slices(BATCH_USERS):
+
+    def write(batch: pl.DataFrame) -> None:
         database.run("results/set_on_users", rows=batch.to_dicts())
+
+    # One batch is packed while the server writes the other.
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(write, () if users is None else users.iter_slices(BATCH_USERS)))
 
 
 def replace_on_authors(

@@ -47,7 +47,7 @@ def regress(
     if columns and targets:
         raise InputError("--columns are of posts, and --target is of users. Give one of them.")
     with workspace.folder.exclusive():
-        filtering.current(workspace)
+        filtering.refresh(workspace)
         database, history = workspace.database(), workspace.history()
         if targets:
             values = user_numbers.of_users(workspace, history, targets, min_posts)

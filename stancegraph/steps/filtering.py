@@ -37,6 +37,14 @@ def current(workspace: Workspace) -> Population:
         return _apply(workspace, history, Filters(**latest.settings) if latest else Filters())
 
 
+def refresh(workspace: Workspace) -> None:
+    """The same for a caller that needs no figures, which take a pass over the users to count."""
+    history = workspace.history()
+    history.require_collection()
+    if history.population != history.revision:
+        current(workspace)
+
+
 def _filters(given: Mapping[str, Any], platform: str) -> Filters:
     names = [field.name for field in fields(Filters)]
     if unknown := [name for name in given if name not in names]:

@@ -39,7 +39,7 @@ class Grown:
 def grow(workspace: Workspace, settings: TreeSettings | None) -> Grown:
     """With no settings, the study's last ones hold."""
     with workspace.folder.exclusive():
-        filtering.current(workspace)
+        filtering.refresh(workspace)
         history = workspace.history()
         last = history.last("tree")
         record = asdict(settings) if settings else last.settings if last else asdict(TreeSettings())

@@ -54,18 +54,21 @@ def load(
     with workspace.folder.exclusive():
         history, before = workspace.history(), workspace.mark()
         history.refuse_while_forgetting()
-        posts_before = reader.sizes(workspace.database())["posts"] if before.revision else 0
+        counts = reader.sizes(workspace.database()) if before.revision else {"posts": 0}
+        posts_before = counts["posts"]
         options = replace(options, platform=options.platform or before.platform)
         rejected, rejected_file = _add(workspace, found, options, history, demo)
         if keep_partial and history.unfinished_files():
             accepted = runs.Run("load", "", {"files": [], "keep_partial": True})
             with runs.recording(workspace.database(), accepted):
                 log.info("Keeping what the interrupted load had written")
-        counts = reader.sizes(workspace.database())
+        changed = workspace.mark().revision != before.revision
+        if changed or not before.revision:
+            counts = reader.sizes(workspace.database())
         return Loaded(
             **counts,
             new_posts=counts["posts"] - posts_before,
-            changed=workspace.mark().revision != before.revision,
+            changed=changed,
             rejected=rejected,
             rejected_file=rejected_file,
         )

@@ -120,7 +120,7 @@ def _more_seeds(workspace: Workspace, topics: Sequence[Topic], count: int) -> It
 
 
 def _divides(workspace: Workspace, count: int) -> Iterator[Suggestion]:
-    filtering.current(workspace)
+    filtering.refresh(workspace)
     population = workspace.history().population
     usage = workspace.usage(population)
     if not usage.counts.nnz:

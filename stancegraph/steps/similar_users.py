@@ -26,7 +26,7 @@ def find(workspace: Workspace, via: str, device: str) -> Similar:
     TrainingSettings(pathsim=via)
     chosen = choose_device(device)
     with workspace.folder.exclusive():
-        filtering.current(workspace)
+        filtering.refresh(workspace)
         history = workspace.history()
         if not (done := _current(history, via)):
             reader = Reader(workspace.database(), workspace.usage(history.population))

@@ -49,7 +49,7 @@ def check(seed: int, device: str) -> None:
 def train(workspace: Workspace, settings: TrainingSettings, seed: int, device: str) -> Training:
     check(seed, device)
     with workspace.folder.exclusive():
-        filtering.current(workspace)
+        filtering.refresh(workspace)
         history = workspace.history()
         wanted = runs.fingerprint(history.population, asdict(settings), seed)
         if last := history.last("train"):

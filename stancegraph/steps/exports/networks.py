@@ -72,7 +72,7 @@ def links(workspace: Workspace, kind: str) -> pl.DataFrame:
     """From authors, by their keys. A hashtag is its usual spelling after `#`."""
     if kind not in NETWORKS:
         raise InputError(f"The networks are {', '.join(NETWORKS)}, and not {kind!r}.")
-    filtering.current(workspace)
+    filtering.refresh(workspace)
     history, database = workspace.history(), workspace.database()
     if kind == "similar" and not history.current("similar"):
         raise StudyError("The study has no current SIMILAR_TO. Run `stancegraph similar`.")

@@ -79,7 +79,7 @@ def _pseudonymised(rows: pl.DataFrame, secret: bytes) -> pl.DataFrame:
 
 def _labels(workspace: Workspace) -> dict[str, Any]:
     """The properties that the text models have put on posts, with their types."""
-    filtering.current(workspace)
+    filtering.refresh(workspace)
     history, labels = workspace.history(), {}  # type: ignore[var-annotated]
     for run in (run for run in history.analyses() if run.kind in runs.LABELLINGS):
         if history.is_current(run):

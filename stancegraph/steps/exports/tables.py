@@ -73,7 +73,7 @@ def _named(workspace: Workspace, rows: pl.DataFrame, pseudonymise: bool) -> pl.D
 
 def hashtags(workspace: Workspace) -> pl.DataFrame:
     """The most used first, with the mean probabilities of their authors who have evidence."""
-    filtering.current(workspace)
+    filtering.refresh(workspace)
     history, database = workspace.history(), workspace.database()
     usage = workspace.usage(history.population).of_authors()
     counts = usage.counts

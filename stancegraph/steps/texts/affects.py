@@ -35,7 +35,7 @@ def label(
     training.check(seed, "auto")
     examples = None if source is None else labelled_texts.read(source)
     with workspace.folder.exclusive():
-        filtering.current(workspace)
+        filtering.refresh(workspace)
         history = workspace.history()
         storing.check_free(workspace, properties.of_affect(affect, []))
         digest = (

@@ -76,7 +76,7 @@ def _posts(
     workspace: Workspace, words: Keywords, only: str | None, seed: int
 ) -> list[tuple[Subject, pl.DataFrame]]:
     """In random order."""
-    filtering.current(workspace)
+    filtering.refresh(workspace)
     chosen = subjects.choose(workspace.history(), [], words, only)
     mixed = [rows[shuffled(rows["key"], seed)] for rows in subjects.read(workspace, chosen)]
     return list(zip(chosen, mixed, strict=True))

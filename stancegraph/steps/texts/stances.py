@@ -33,7 +33,7 @@ def label(
 ) -> list[Labelling]:
     training.check(seed, "auto")
     with workspace.folder.exclusive():
-        filtering.current(workspace)
+        filtering.refresh(workspace)
         history = workspace.history()
         chosen = subjects.choose(history, topics, words, only)
         _check(workspace, history, chosen)
