@@ -145,6 +145,7 @@ def python(*arguments):
 
 
 def time_cases(folder, way, cases):
+    """Yields each one's words, and its seconds and peak."""
     shutil.rmtree("out", ignore_errors=True)
     Path("out").mkdir()
     with Study(way) as study:
@@ -166,6 +167,20 @@ def time_cases(folder, way, cases):
                 ratio = found["seconds"] / timings[0]["import"]
                 note = f"  ({ratio:.1f} times the importer) {timings}"
             print(f"{found['seconds']:8.2f} s {found['peak']:5.1f} GB  {words}{note}", flush=True)
+            yield words, found
+
+
+def print_table(columns):
+    """Seconds, and in brackets the peak in GB, as docs/speed.md has them."""
+
+    def cell(found):
+        digits = 2 if found["seconds"] < 1 else 1 if found["seconds"] < 10 else 0
+        return f"{found['seconds']:,.{digits}f} ({found['peak']:.1f})"
+
+    print("\n| Command |", " | ".join(columns), "|")
+    print("|---|" + "--:|" * len(columns))
+    for words in next(iter(columns.values())):
+        print(f"| `{words}` |", " | ".join(cell(rows[words]) for rows in columns.values()), "|")
 
 
 def main():
@@ -176,6 +191,7 @@ def main():
     parser.add_argument("--folder", type=Path, help="Keep the inputs and the studies here.")
     chosen = parser.parse_args()
     cases = [case for case in CASES if case[0].startswith(tuple(chosen.only))]
+    columns = {}
     with tempfile.TemporaryDirectory() as scratch:
         for name in chosen.sizes:
             (folder := Path(chosen.folder or scratch, name).resolve()).mkdir(
@@ -187,7 +203,12 @@ def main():
             for way in chosen.ways:
                 print(f"\n{name}, by {way}")
                 with chdir(folder):
-                    time_cases(folder, way, cases)
+                    try:
+                        columns[f"{name}, {way}"] = dict(time_cases(folder, way, cases))
+                    finally:
+                        if Path(way).exists():
+                            Study(way).db_stop()
+    print_table(columns)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ folder on a file system of about 400 MB as `--small-disk`, that is filled up as 
 """
 
 import argparse
+import logging
 import os
 import random
 import shlex
@@ -17,9 +18,9 @@ from contextlib import chdir, suppress
 from pathlib import Path
 
 import psutil
-import settings  # noqa: F401
 
 from stancegraph import Study
+from stancegraph.progress import log
 from stancegraph.synthetic import generate
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -81,9 +82,9 @@ def killed(step, victim, seconds):
     for line in command.stderr:
         if line.startswith(("Starting", "Importing")):
             break
-    log = Path("case", "neo4j", "console.log")
+    output = Path("case", "neo4j", "console.log")
     time.sleep(0.3)
-    wait_until(lambda: not log.exists() or "Started." in log.read_text())
+    wait_until(lambda: not output.exists() or "Started." in output.read_text())
     time.sleep(seconds)
     for process in (
         [psutil.Process(command.pid)] if victim == "command" else jvms(Path("case").resolve())
@@ -101,6 +102,7 @@ def on_a_full_disk(step, disk, free):
 
 
 def main():
+    log.setLevel(logging.ERROR)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--moments", type=int, default=3, help="For each command and victim.")
     parser.add_argument("--small-disk", type=Path)
@@ -120,8 +122,11 @@ def main():
             is_tried = step.startswith(tuple(chosen.only))
             for victim in ["command", "server"] * chosen.moments * is_tried:
                 moment = chance.uniform(0, 0.8 * seconds)
+                # A kill that comes after the work tests nothing.
+                while (command := killed(step, victim, moment)).wait() == 0 and moment > 0.05:
+                    moment /= 2
                 fault = f"{victim} killed after {moment:.1f} s"
-                verdicts.append(judge(step, fault, killed(step, victim, moment), "case", clean))
+                verdicts.append(judge(step, fault, command, "case", clean))
             if chosen.small_disk and is_tried:
                 free = chance.choice([300_000, 9_000_000])
                 command, study = on_a_full_disk(step, chosen.small_disk, free)

@@ -12,6 +12,8 @@ import pyarrow as pa
 PART_ROWS = 150_000
 PART_BYTES = 64 << 20
 COMPRESSED = pa.ipc.IpcWriteOptions(compression="lz4")
+GROUP = ":group"
+"""No column of a user's own has such a name."""
 SAMPLED_ROWS = 1_000
 """Of each part, for sorting."""
 
@@ -89,8 +91,8 @@ class Spool:
         shelf = _Shelf()
         places: list[list[tuple[int, int]]] = [[] for _ in range(count)]
         for part in self.parts():
-            numbered = part.with_columns(group=by(part))
-            groups = numbered.partition_by("group", include_key=False, as_dict=True)
+            numbered = part.with_columns(by(part).alias(GROUP))
+            groups = numbered.partition_by(GROUP, include_key=False, as_dict=True)
             for (group,), rows in groups.items():
                 places[group].append(shelf.put(rows))
         for group_places in places:

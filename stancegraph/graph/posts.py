@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import polars as pl
 
+from stancegraph.core.spool import compact
 from stancegraph.cypher.runner import Database
 from stancegraph.graph.frames import frame
 from stancegraph.graph.traces import BATCH_POSTS, FIELD, ITEM
@@ -30,7 +31,7 @@ def read(
         posts = posts.with_columns(
             is_retweet=items.list.first() == "true", hashtags=items.list.slice(1)
         )
-        return keep(posts.drop("items").sort("author", "key"))
+        return compact(keep(posts.drop("items").sort("author", "key")))
 
     return by_authors(database, "Reading texts", fetch)
 

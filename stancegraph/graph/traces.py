@@ -10,6 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack, vstack
 
+from stancegraph.core.spool import compact
 from stancegraph.core.traces import Channel, Traces, ones, places
 from stancegraph.core.usage import Usage
 from stancegraph.cypher.runner import Database
@@ -144,7 +145,7 @@ def _batch(
 
 
 def _channel(pairs: pl.DataFrame, rows: int) -> Channel:
-    names = pairs["name"].unique()
+    names = compact(pairs.select(pl.col("name").unique())).to_series()
     columns = places(pairs["name"], names)
     return Channel(names, ones(pairs["row"].to_numpy(), columns.to_numpy(), (rows, len(names))))
 

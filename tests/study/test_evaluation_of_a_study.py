@@ -218,7 +218,7 @@ def test_the_full_grid_resumes_and_skips_what_the_collection_lacks(study, town, 
     assert "Variants with text are left out, for lack of input." in result.notes
 
 
-def test_the_users_own_labels(finished, town, write):
+def test_the_users_own_labels(finished, town, write, warnings_given):
     truth = pd.read_csv(town["truth"], dtype=str)
     users = finished.export_users().merge(truth).query("topic == 'tram' and silent")
     right = (users.p_yes > 0.5) == (users.side == "yes")
@@ -241,9 +241,13 @@ def test_the_users_own_labels(finished, town, write):
     )
     assert "1 labelled accounts are not among the study's authors." in by_handle.notes
     user = users.user_id.iloc[0]
+    finished.evaluate(truth=write(f"{typed}@{users.username.iloc[0]};my_aunt\n", "stray.csv"))
+    assert "On tram, labels such as 'my_aunt' are left out." in warnings_given
+    page = finished.report().read_text("utf-8")
+    assert "labels other than no, yes are left out" in page and "my_aunt" not in page
     for labels, message in {
         f"user_id,side\n{user},yes\n{user},no\n": "more than one label",
-        f"user_id,side\n{user},maybe\n": "No label can be scored.*'maybe'",
+        f"user_id,side\n{user},maybe\n": "No label can be scored.*other than no, yes",
         f"user_id,side,topic\n{user},yes,buses\n": "topic 'buses'",
     }.items():
         with pytest.raises(InputError, match=message):

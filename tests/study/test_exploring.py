@@ -15,6 +15,7 @@ from support import snapshot
 
 from stancegraph import InputError, Study, StudyError
 from stancegraph.cli import main
+from stancegraph.core import spool
 from stancegraph.graph.objects import Hashtag, User
 
 LONG_ID = "1234567890123456789"
@@ -210,6 +211,20 @@ def test_ids_and_texts_reach_a_spreadsheet_intact(explored, tmp_path):
         first.authors,
         first.hashtags,
     )
+
+
+@pytest.mark.parametrize("pseudonymise", [False, True])
+def test_posts_written_in_parts_are_the_whole_table(explored, tmp_path, monkeypatch, pseudonymise):
+    whole = explored.export_posts(tmp_path / "whole.csv", pseudonymise=pseudonymise)
+    order = ["user_id"] * pseudonymise + ["created_at", "id"]
+    assert whole.equals(whole.sort_values(order, na_position="first"))
+    monkeypatch.setattr(spool, "PART_ROWS", 400)
+    monkeypatch.setattr("stancegraph.graph.posts.BATCH_POSTS", 700)
+    for ending in ("csv", "parquet", "jsonl"):
+        assert explored.write_posts(tmp_path / f"a.{ending}", pseudonymise=pseudonymise) == 3001
+    assert (tmp_path / "a.csv").read_bytes() == (tmp_path / "whole.csv").read_bytes()
+    assert list(pd.read_parquet(tmp_path / "a.parquet").id) == list(whole.id)
+    assert list(pd.read_json(tmp_path / "a.jsonl", lines=True, dtype=False).id) == list(whole.id)
 
 
 def test_the_hashtags_table_counts_and_divides_their_authors(explored):

@@ -4,12 +4,14 @@ import errno
 from itertools import count
 
 import pytest
+import tiny_model
 import torch
 from click.testing import CliRunner
 from support import snapshot, stancegraph
 
 from stancegraph import StudyError
 from stancegraph.cli import main
+from stancegraph.core.texts import TextSettings
 from stancegraph.cypher import runner
 from stancegraph.gnn import trainer
 from stancegraph.gnn.settings import TrainingSettings
@@ -39,9 +41,14 @@ def dying_before(write, monkeypatch):
 
 
 def test_a_death_before_any_write_is_mended_by_running_again(study, tmp_path, monkeypatch):
-    files = generate(users=100, posts=1500, hashtags=40).write(tmp_path)
+    made = generate(users=100, posts=1500, hashtags=40)
+    files = made.write(tmp_path)
+    posts = made.posts.with_columns(mood=made.posts["text"].str.contains("Honestly"))
+    posts.write_csv(files["posts"])
+    moods = posts.select("text", label="mood").head(300).to_pandas()
+    tiny = TextSettings(tiny_model.save(tmp_path / "tiny", posts["text"]), size=40, epochs=1)
     steps = [
-        lambda: study.load(files["posts"]),
+        lambda: study.load(files["posts"], keep=["mood"]),
         lambda: study.filter(since="2026-02-01"),
         lambda: study.train(QUICK),
         lambda: study.stance(files["seeds"], method="affinity"),
@@ -50,6 +57,8 @@ def test_a_death_before_any_write_is_mended_by_running_again(study, tmp_path, mo
         ),
         lambda: study.similar(),
         lambda: study.tree(),
+        lambda: study.emotions(columns="mood", min_posts=1),
+        lambda: study.text_affect("sentiment", moods, settings=tiny, device="cpu"),
         lambda: study.load(files["follows"]),
         lambda: study.forget("10000037"),
     ]

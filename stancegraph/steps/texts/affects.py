@@ -70,7 +70,7 @@ def _label(
     rows = posts.read(
         workspace.database(),
         True,
-        lambda batch: batch.select("author", "key", keywords.plain(text)).filter(text != ""),
+        lambda batch: batch.select("key", keywords.plain(text)).filter(text != ""),
     )
     if rows.is_empty():
         raise InputError("The study has no post with text.")

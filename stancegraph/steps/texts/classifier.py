@@ -25,6 +25,8 @@ from stancegraph.workers import Workers
 TIMED_TEXTS = 256
 CHUNK_SECONDS = 30
 """The most work that an interruption loses."""
+CHUNK_TEXTS = 50_000
+"""At most. The tokenizer takes a few kilobytes for each."""
 LONGEST_SECONDS = 2 * 3600
 """For longer jobs, a linear model stands in."""
 TEACHING_TEXTS = {"cpu": 50_000, "mps": 100_000, "cuda": 500_000}
@@ -113,7 +115,9 @@ class Classifier:
         def chunks() -> Iterator[pl.DataFrame]:
             start = 0
             while start < pending.height:
-                size = max(min(int(CHUNK_SECONDS / pace), -(-pending.height // slots)), 1)
+                size = max(
+                    min(int(CHUNK_SECONDS / pace), CHUNK_TEXTS, -(-pending.height // slots)), 1
+                )
                 yield pending.slice(start, size)
                 start += size
 
