@@ -17,7 +17,6 @@ from polars.testing import assert_frame_equal
 from support import read
 
 from stancegraph import InputError
-from stancegraph.loaders import sources
 from stancegraph.loaders.tables import lines
 
 HEADER = ["id", "user_id", "username", "created_at", "text", "is_retweet"]
@@ -108,12 +107,12 @@ def test_it_reads_as_the_clean_file(write, variant):
 
 @pytest.mark.parametrize("sample", range(12, 28))
 def test_utf_8_is_kept_wherever_the_sample_ends(write, monkeypatch, sample):
-    monkeypatch.setattr(sources, "SAMPLE_BYTES", sample)
+    monkeypatch.setattr("stancegraph.loaders.source.SAMPLE_BYTES", sample)
     assert read(write("user_id,text\n1,añ🚋é€\n")).records.posts["text"][0] == "añ🚋é€"
 
 
 def test_another_encoding_beyond_the_sample_is_asked_for(write, monkeypatch):
-    monkeypatch.setattr(sources, "SAMPLE_BYTES", 12)
+    monkeypatch.setattr("stancegraph.loaders.source.SAMPLE_BYTES", 12)
     path = write("user_id,text\n1,mañana\n", encoding="cp1252")
     with pytest.raises(InputError, match="--encoding"):
         read(path)
