@@ -5,7 +5,6 @@ folder on a file system of about 400 MB as `--small-disk`, that is filled up as 
 """
 
 import argparse
-import logging
 import os
 import random
 import shlex
@@ -18,9 +17,9 @@ from contextlib import chdir, suppress
 from pathlib import Path
 
 import psutil
+import settings  # noqa: F401
 
 from stancegraph import Study
-from stancegraph.progress import log
 from stancegraph.synthetic import generate
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -102,7 +101,6 @@ def on_a_full_disk(step, disk, free):
 
 
 def main():
-    log.setLevel(logging.ERROR)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--moments", type=int, default=3, help="For each command and victim.")
     parser.add_argument("--small-disk", type=Path)

@@ -29,9 +29,9 @@ def write_text(path: Path, text: str, mode: int = 0o666) -> None:
         draft.write_text(text, encoding="utf-8")
 
 
-def keep_only(folder: Path, pattern: str, kept: Iterable[Path]) -> None:
-    """Delete the other files and folders that match the pattern."""
-    for path in set(folder.glob(pattern)) - set(kept):
+def delete(folder: Path, pattern: str, but: Iterable[Path] = ()) -> None:
+    """The files and folders that match the pattern."""
+    for path in set(folder.glob(pattern)) - set(but):
         shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 

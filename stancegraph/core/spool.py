@@ -73,14 +73,18 @@ class Spool:
         count = self.part_count
         return self.split(lambda part: by(part).hash() % count, count)
 
-    def sorted(self, column: str) -> "Spool":
-        """By a column that it had from the start. A sample of its values sets the parts' bounds."""
+    def sorted(self, *columns: str) -> "Spool":
+        """By columns that it had from the start. A sample of the rows sets the parts' bounds."""
         step = max(PART_ROWS // SAMPLED_ROWS, 1)
-        sample = pl.concat(compact(part.gather_every(step)) for part in self.parts([column]))
-        bounds = sample[column].sort().gather_every(sample.height // self.part_count + 1)[1:]
+        sample = pl.concat(compact(part.gather_every(step)) for part in self.parts(columns))
+        bounds = sample.to_struct().sort().gather_every(sample.height // self.part_count + 1)[1:]
+
+        def group(part: pl.DataFrame) -> pl.Series:
+            return bounds.search_sorted(part.select(columns).to_struct())
+
         ordered = self.cleared()
-        for rows in self.split(lambda part: bounds.search_sorted(part[column]), len(bounds) + 1):
-            ordered.add(rows.sort(column, maintain_order=True))
+        for rows in self.split(group, len(bounds) + 1):
+            ordered.add(rows.sort(columns, maintain_order=True))
         return ordered
 
     def split(self, by: Callable[[pl.DataFrame], pl.Series], count: int) -> Iterator[pl.DataFrame]:

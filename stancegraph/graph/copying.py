@@ -6,7 +6,6 @@ Its files take plain values. Lists and rarer ones follow over Bolt.
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -20,6 +19,7 @@ from stancegraph.core.spool import Spool
 from stancegraph.cypher.runner import Database
 from stancegraph.graph.import_files import ImportFiles, properties
 from stancegraph.progress import step
+from stancegraph.threads import with_progress
 
 BATCH_NODES = 5_000
 PLAIN: dict[type, Any] = {str: pl.String, int: pl.Int64, float: pl.Float64, bool: pl.Boolean}
@@ -64,12 +64,10 @@ class Copy:
         """Those with the same labels or type come together, with the same columns."""
         spools: dict[str, Spool] = defaultdict(lambda: Spool(pl.DataFrame()))
         firsts = range(0, len(self._new_ids), BATCH_NODES)
-        with step(f"Copying the {kind}") as report, ThreadPoolExecutor(2) as pool:
-            batches = pool.map(partial(self._batch, kind, convert), firsts)
-            for done, tables in enumerate(batches, start=1):
+        with step(f"Copying the {kind}") as report:
+            for tables in with_progress(partial(self._batch, kind, convert), firsts, report):
                 for name, rows in tables:
                     spools[name].add(rows)
-                report(f"{done / len(firsts):.0%}")
         for spool in spools.values():
             yield from spool.parts()
 

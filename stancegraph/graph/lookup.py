@@ -1,5 +1,6 @@
-"""Find the account that a user names."""
+"""Find the accounts and hashtags that a user names."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stancegraph.cypher.runner import Database
@@ -28,3 +29,8 @@ def account(database: Database, name: str) -> Account:
         keys = ", ".join(one.key for one in found[:5])
         raise InputError(f"{name} could mean several accounts. Name one by its key: {keys}.")
     return found[0]
+
+
+def spellings(database: Database, hashtags: Sequence[str]) -> dict[str, str]:
+    """The commonest spelling of each that the study has."""
+    return dict(database.run("read/spellings", names=hashtags)[0][0])

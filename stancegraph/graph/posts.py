@@ -1,7 +1,6 @@
 """Read the texts of the population's posts, and write labels onto posts."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import polars as pl
@@ -11,6 +10,7 @@ from stancegraph.cypher.runner import Database
 from stancegraph.graph.frames import frame
 from stancegraph.graph.traces import BATCH_POSTS, FIELD, ITEM
 from stancegraph.progress import step
+from stancegraph.threads import with_progress
 
 BATCH_ROWS = 10_000
 ROWS = {"author": pl.String, "post": pl.List(pl.String)}
@@ -62,10 +62,8 @@ def each_batch(
     )
     number = pl.col("posts").cum_sum() // BATCH_POSTS
     batches = authors.group_by(number, maintain_order=True).agg("key")["key"].to_list() or [[]]
-    with step(title) as report, ThreadPoolExecutor(2) as pool:
-        for done, part in enumerate(pool.map(fetch, batches), start=1):
-            yield part
-            report(f"{done / len(batches):.0%}")
+    with step(title) as report:
+        yield from with_progress(fetch, batches, report)
 
 
 def read_labels(database: Database, names: Sequence[str]) -> pl.DataFrame:
@@ -89,11 +87,10 @@ def replace(database: Database, old_names: Iterable[str], posts: pl.DataFrame) -
         alike = batch.group_by(values, maintain_order=True).agg(keys="key")
         database.run("results/set_on_tweets", rows=alike.to_dicts())
 
-    with step("Writing labels onto posts") as report, ThreadPoolExecutor(2) as pool:
+    with step("Writing labels onto posts") as report:
         if nulls := dict.fromkeys(old_names):
             database.run("results/clear_from_tweets", nulls=nulls)
-        for done, _ in enumerate(pool.map(write, posts.iter_slices(BATCH_ROWS)), start=1):
-            report(f"{min(done * BATCH_ROWS / posts.height, 1):.0%}")
+        list(with_progress(write, list(posts.iter_slices(BATCH_ROWS)), report))
 
 
 def retweet_pairs(database: Database, name: str, sides: Sequence[str]) -> np.ndarray:

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from stancegraph.core.traces import Traces, ones, places
 from stancegraph.core.usage import Usage
 from stancegraph.cypher.runner import Database
-from stancegraph.graph import traces
+from stancegraph.graph import lookup, traces
 from stancegraph.graph.frames import frame
 from stancegraph.progress import step
 
@@ -36,11 +36,7 @@ def sizes(database: Database) -> dict[str, int]:
 
 def spelt(database: Database, hashtags: pl.Series) -> pl.Series:
     """Each in its commonest spelling."""
-    return hashtags.replace(spellings(database, hashtags.to_list()))
-
-
-def spellings(database: Database, hashtags: Sequence[str]) -> dict[str, str]:
-    return dict(database.run("read/spellings", names=hashtags)[0][0])
+    return hashtags.replace(lookup.spellings(database, hashtags.to_list()))
 
 
 def posts_on_topic(database: Database, users: pl.Series, hashtags: Sequence[str]) -> list[str]:

@@ -1,7 +1,6 @@
 """Write results onto users, and read them back."""
 
 from collections.abc import Collection, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from stancegraph.cypher.runner import Database
 from stancegraph.graph import properties
 from stancegraph.graph.frames import frame
 from stancegraph.graph.runs import Run
+from stancegraph.threads import in_threads
 
 BATCH_USERS = 5_000
 AUTHORS = pl.Schema({"key": pl.String, "user_id": pl.String, "username": pl.String})
@@ -26,9 +26,8 @@ def replace(database: Database, old_names: Iterable[str], users: pl.DataFrame | 
     def write(batch: pl.DataFrame) -> None:
         database.run("results/set_on_users", rows=batch.to_dicts())
 
-    # One batch is packed while the server writes the other.
-    with ThreadPoolExecutor(2) as pool:
-        list(pool.map(write, () if users is None else users.iter_slices(BATCH_USERS)))
+    if users is not None:
+        list(in_threads(write, users.iter_slices(BATCH_USERS)))
 
 
 def replace_on_authors(

@@ -36,12 +36,17 @@ class Tables:
     """By type: `start` and `end`, which are row numbers among the nodes, then properties."""
 
 
-def stream(records: Gathered, elsewhere: pl.DataFrame | None = None) -> Iterator[Tables]:
+def stream(
+    records: Gathered, elsewhere: pl.DataFrame | None = None, by_author: bool = False
+) -> Iterator[Tables]:
     """The tables in parts, with rows numbered across them. A label's parts come together.
 
     `elsewhere` holds merged posts that the records refer to, whose own nodes aren't wanted.
     """
     posts, aliases = duplicates.merge(records.posts), records.aliases.whole()
+    if by_author:
+        # In their place, so that the earlier copy leaves the disk.
+        records.posts = posts = posts.sorted("author")
     parents = _parents(posts, POSTS.to_frame() if elsewhere is None else elsewhere)
     builder = _Builder(accounts.owners(aliases), parents)
     yield from map(builder.of_posts, posts.parts())

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -17,6 +16,7 @@ from stancegraph.cypher.runner import Database
 from stancegraph.graph.frames import frame
 from stancegraph.progress import step
 from stancegraph.text import cleaning
+from stancegraph.threads import with_progress
 
 POSTS_PER_USER = 60
 POSTS_IN_ALL = 500_000
@@ -48,13 +48,8 @@ def read(
         posts, language = activity(database)
         most, keys = _most_per_user(np.array(posts)), usage.users["key"]
         size = max(BATCH_POSTS * len(posts) // max(int(np.minimum(posts, most).sum()), 1), 1)
-        batches: list[Batch] = []
-        # One batch is parsed while the server writes the next.
-        with ThreadPoolExecutor(2) as pool:
-            fetch = partial(_batch, database, keys, size, most, hidden)
-            for batch in pool.map(fetch, range(0, len(keys), size)):
-                batches.append(batch)
-                report(f"{min(len(batches) * size / len(keys), 1):.0%}")
+        fetch = partial(_batch, database, keys, size, most, hidden)
+        batches = list(with_progress(fetch, range(0, len(keys), size), report))
         writers, styles = (np.concatenate([batch[n] for batch in batches]) for n in (0, 1))
         parts = defaultdict(list)
         for *_, found in batches:

@@ -1,9 +1,7 @@
 """Read one file into records. It depends on no other, so files can be read anywhere."""
 
 import gc
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
@@ -19,9 +17,9 @@ from stancegraph.loaders.rows import follows, posts, profiles
 from stancegraph.loaders.rows.batch import Batch
 from stancegraph.loaders.rows.finishing import Finisher
 from stancegraph.loaders.source import Source
+from stancegraph.threads import in_threads
 
 READ_ROWS = {"posts": posts.read, "follows": follows.read, "profiles": profiles.read}
-THREADS = 2
 
 
 @dataclass(frozen=True)
@@ -102,7 +100,7 @@ def _records(
 
     finisher = Finisher(options, problems, source.saved_at())
     batches = FileReader(source, options, problems).batches()
-    for batch in _in_threads(read_rows, with_platform(batches)):
+    for batch in in_threads(read_rows, with_platform(batches)):
         if batch.rows.height:
             summary.formats += [] if batch.format in summary.formats else [batch.format]
             summary.columns_found |= batch.as_asked
@@ -132,17 +130,6 @@ def _nothing_in(source: Source, problems: Problems) -> UnrecognisedError:
             f"{source} holds no posts, profiles or follows: only notices, counts or errors."
         )
     return UnrecognisedError(f"{source} has no rows.")
-
-
-def _in_threads(work: Callable[[Batch], Batch], batches: Iterable[Batch]) -> Iterator[Batch]:
-    """Work on a few batches, in order, while the next is parsed. Polars frees the interpreter."""
-    with ThreadPoolExecutor(THREADS) as pool:
-        working: deque[Future[Batch]] = deque()
-        for batch in batches:
-            working.append(pool.submit(work, batch))
-            if len(working) > THREADS:
-                yield working.popleft().result()
-        yield from (future.result() for future in working)
 
 
 def _with_ids_as_handles(records: Records) -> Records:

@@ -57,7 +57,8 @@ def trust(material: Material, debate: Debate) -> Iterator[str]:
                 yield f"In a test on {whom}, it placed {score.value:.0%} correctly."
             if (score.topic, score.measure) == (debate.name, "share error"):
                 yield f"A side's share among those was up to {100 * score.value:.0f} points off."
-    if doubts := debate.run.scores.get("contradictory"):
+    doubts = sum(seed.verdict == "contradictory" for seed in material.crowd.judge(debate))
+    if doubts and debate.is_calibrated:
         yield f"Seeds whose users seem to be on another side: {doubts}."
 
 

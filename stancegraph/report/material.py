@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from stancegraph.analytics import communities, seed_quality
 from stancegraph.analytics.seeds import SeedColumns
 from stancegraph.core.activity import Activity
 from stancegraph.core.choices import SPREAD
@@ -16,6 +17,7 @@ from stancegraph.core.filters import Population
 from stancegraph.core.hashtags import fold
 from stancegraph.core.shares import FEWEST_SHOWN, Shares, large_enough
 from stancegraph.core.stances import Stances
+from stancegraph.core.traces import ones
 from stancegraph.core.trees import Tree
 from stancegraph.core.usage import Usage
 from stancegraph.gnn.settings import TrainingSettings
@@ -61,6 +63,17 @@ class Crowd:
         """The columns of the hashtags that may be named, the most used first."""
         order = np.argsort(-self.accounts, kind="stable")
         return order[self.accounts[order] >= FEWEST_SHOWN]
+
+    @cached_property
+    def communities(self) -> NDArray[np.int64]:
+        """Each account's, in the network of retweets."""
+        starts, ends = self.activity.retweeters, self.activity.retweeted
+        accounts = max(len(self.activity.posts), ends.max(initial=0) + 1)
+        return communities.of_links(ones(starts, ends, (accounts, accounts)))
+
+    def judge(self, debate: "Debate") -> list[seed_quality.Seed]:
+        """The seeds of a topic that has an answer."""
+        return seed_quality.judge(self.usage, debate.seeds, debate.stances.probabilities, True)
 
     def names(self, columns: NDArray[np.int64]) -> list[str]:
         assert (self.accounts[columns] >= FEWEST_SHOWN).all(), "a rare hashtag would be named"

@@ -4,7 +4,6 @@ import base64
 import hashlib
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache, partial
 from importlib import resources
 
 import polars as pl
@@ -84,14 +83,13 @@ def write(material: Material, formats: tuple[str, ...] = ("svg",)) -> Written:
 def _sections(material: Material) -> list[tuple[str, Blocks]]:
     crowd, debates = material.crowd, material.debates
     themes = engagement.themes(crowd, debates) if debates else {}
-    groups = cache(partial(retweets.grouped, crowd.activity))
 
     def of_debate(number: int) -> Blocks:
         debate = debates[number]
         if debate.shares:
             yield from shares.blocks(debate)
             yield from timeline.blocks(crowd, debate)
-            yield from retweets.blocks(crowd.activity, debate, groups())
+            yield from retweets.blocks(crowd, debate)
             yield from engagement.blocks(crowd, debate, themes)
             yield from interests.blocks(crowd, debate)
             yield from tone.blocks(crowd, debate)

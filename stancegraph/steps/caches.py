@@ -16,7 +16,7 @@ from stancegraph.core.activity import Activity
 from stancegraph.core.traces import Channel, Traces
 from stancegraph.core.usage import Usage
 from stancegraph.cypher.runner import Database
-from stancegraph.files import keep_only, private_folder, replacing
+from stancegraph.files import delete, private_folder, replacing
 from stancegraph.graph import activity, reader, runs
 
 Arrays = dict[str, NDArray[Any]]
@@ -55,7 +55,7 @@ class Cache:
                 return unpack(dict(arrays))
         except (OSError, BadZipFile, EOFError, ValueError):
             found = read()
-        keep_only(private_folder(self._folder), f"cache-{name}-*", [])
+        delete(private_folder(self._folder), f"cache-{name}-*")
         with replacing(path) as draft:
             np.savez(draft, allow_pickle=False, **pack(found))
         return found

@@ -170,7 +170,6 @@ def _spread(
     found = spreading.spread(workspace, history, seeds, embeddings)
     judged = seed_quality.judge(usage, seeds, found.probabilities, found.separates)
     run.scores["warnings"] += seed_quality.warnings(judged)
-    run.scores["contradictory"] = sum(seed.verdict == "contradictory" for seed in judged)
     run.scores |= {"channels": found.channels(), "unanswered": found.why_unanswered()}
     stances = replace(
         by_affinity,

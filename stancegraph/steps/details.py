@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from stancegraph.errors import StudyError
-from stancegraph.files import keep_only, private_folder, replacing
+from stancegraph.files import delete, private_folder, replacing
 from stancegraph.graph.runs import Run
 from stancegraph.steps.folder import Folder
 
@@ -21,7 +21,7 @@ class Details:
     @staticmethod
     def keep_only(folder: Folder, runs: Iterable[Run]) -> None:
         kept = {path for run in runs for path in Details(folder, run)._paths()}
-        keep_only(folder.model, "stance-*", kept)
+        delete(folder.model, "stance-*", but=kept)
 
     def exist(self) -> bool:
         return all(path.exists() for path in self._paths())

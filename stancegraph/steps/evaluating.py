@@ -14,7 +14,7 @@ from stancegraph.analytics.seeds import SeedColumns
 from stancegraph.core.choices import SPREAD
 from stancegraph.core.evaluation import SPREAD_MODEL, Evaluation, Score
 from stancegraph.errors import InputError
-from stancegraph.files import keep_only, private_folder
+from stancegraph.files import delete, private_folder
 from stancegraph.gnn import models
 from stancegraph.gnn.devices import choose_device
 from stancegraph.gnn.settings import TrainingSettings
@@ -247,6 +247,6 @@ def _folder(workspace: Workspace, fingerprint: str) -> Path:
     """Predictions for other data or seeds are of no more use."""
     parent = private_folder(workspace.folder.model)
     folder = parent / f"evaluation-{fingerprint}"
-    keep_only(parent, "evaluation-*", [folder])
+    delete(parent, "evaluation-*", but=[folder])
     folder.mkdir(exist_ok=True)
     return folder

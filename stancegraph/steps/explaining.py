@@ -60,7 +60,7 @@ def _explain(workspace: Workspace, user: str, run: runs.Run) -> Explanation:
     accounts = [name for kind, name, _ in parts if name and kind in OF_ACCOUNTS]
     hashtags = [name for kind, name, _ in parts if name and kind == "hashtags"]
     handles = {row["key"]: row["name"] for row in database.run("read/handles", keys=accounts)}
-    spellings = dict(database.run("read/spellings", names=hashtags + account["hashtags"])[0][0])
+    spellings = lookup.spellings(database, hashtags + account["hashtags"])
 
     def shown(kind: str, name: str | None) -> str | None:
         if kind == "seeds":

@@ -41,7 +41,9 @@ def refresh(workspace: Workspace) -> None:
     """The same for a caller that needs no figures, which take a pass over the users to count."""
     history = workspace.history()
     history.require_collection()
-    if history.population != history.revision:
+    latest = history.last("filter")
+    is_applied = latest and latest.complete and latest.basis == history.revision
+    if history.population != history.revision and not is_applied:
         current(workspace)
 
 

@@ -12,7 +12,7 @@ import polars as pl
 from stancegraph.core.posts import name_in
 from stancegraph.cypher.runner import Database, Transaction
 from stancegraph.errors import InputError
-from stancegraph.files import keep_only
+from stancegraph.files import delete
 from stancegraph.graph import copying, lookup, removal, runs
 from stancegraph.graph.forgotten import STAND_IN, Forgotten
 from stancegraph.graph.history import History
@@ -112,7 +112,7 @@ def _delete_files(workspace: Workspace, forgotten: Forgotten) -> None:
     workspace.drop_caches()
     if workspace.folder.model.exists():
         shutil.rmtree(workspace.folder.model)
-    keep_only(workspace.folder.rejected, ".*.csv", [])
+    delete(workspace.folder.rejected, ".*.csv")
     for path in workspace.folder.rejected.glob("load-*.csv"):
         rejected = pl.read_csv(path, infer_schema=False, glob=False)
         writing.write(forgotten.others_rejected(rejected), path)

@@ -16,7 +16,7 @@ from stancegraph.analytics.hashtag_tree import Links
 from stancegraph.core.trees import USUAL_HASHTAGS, Branch, Tree, TreeSettings
 from stancegraph.cypher.runner import Database
 from stancegraph.errors import InputError, ServerError
-from stancegraph.files import keep_only, private_folder, replacing
+from stancegraph.files import delete, private_folder, replacing
 from stancegraph.graph import hashtag_network, interactions, reader, runs
 from stancegraph.progress import log, step
 from stancegraph.steps import filtering
@@ -103,7 +103,7 @@ def _grow(
                 kept=kept,
                 branches=np.frombuffer(branches, np.uint8),
             )
-    keep_only(workspace.folder.model, "tree-*", [_file(workspace, run)])
+    delete(workspace.folder.model, "tree-*", but=[_file(workspace, run)])
 
 
 def _branches(database: Database, nodes: pl.DataFrame, downwards: Links) -> list[Branch]:

@@ -9,7 +9,7 @@ from stancegraph.core.posts import KEPT, POSTS, Gathered
 from stancegraph.core.spool import Spool
 from stancegraph.errors import InputError, StudyError
 from stancegraph.files import private_folder
-from stancegraph.graph import append, bulk, duplicates, mark, reader, runs, tables
+from stancegraph.graph import append, bulk, mark, reader, runs, tables
 from stancegraph.graph.forgotten import Forgotten
 from stancegraph.graph.history import History
 from stancegraph.loaders import collection, sources
@@ -54,8 +54,7 @@ def load(
     with workspace.folder.exclusive():
         history, before = workspace.history(), workspace.mark()
         history.refuse_while_forgetting()
-        counts = reader.sizes(workspace.database()) if before.revision else {"posts": 0}
-        posts_before = counts["posts"]
+        held = reader.sizes(workspace.database()) if before.revision else None
         options = replace(options, platform=options.platform or before.platform)
         rejected, rejected_file = _add(workspace, found, options, history, demo)
         if keep_partial and history.unfinished_files():
@@ -63,11 +62,10 @@ def load(
             with runs.recording(workspace.database(), accepted):
                 log.info("Keeping what the interrupted load had written")
         changed = workspace.mark().revision != before.revision
-        if changed or not before.revision:
-            counts = reader.sizes(workspace.database())
+        counts = held if held and not changed else reader.sizes(workspace.database())
         return Loaded(
             **counts,
-            new_posts=counts["posts"] - posts_before,
+            new_posts=counts["posts"] - (held["posts"] if held else 0),
             changed=changed,
             rejected=rejected,
             rejected_file=rejected_file,
@@ -121,8 +119,7 @@ def _import(workspace: Workspace, records: Gathered, marked: mark.Mark, run: run
     with admin.scratch_home(server.home) as scratch:
         with step("Building the graph"), run.timing("build"):
             # Every analysis reads posts by their authors, and then finds them side by side.
-            records.posts = duplicates.merge(records.posts).sorted("author")
-            inputs = bulk.write_files(scratch, tables.stream(records), marked)
+            inputs = bulk.write_files(scratch, tables.stream(records, by_author=True), marked)
         workspace.disconnect()
         with step("Importing into Neo4j"), run.timing("import"):
             server.swap_in(admin.bulk_import(scratch, inputs))

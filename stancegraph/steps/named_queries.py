@@ -70,7 +70,7 @@ def _hashtag(workspace: Workspace, typed: str) -> str:
     from stancegraph.core.hashtags import fold
 
     name = pl.select(fold(pl.lit(typed.strip()))).item().removeprefix("#")
-    if not workspace.database().run("read/spellings", names=[name])[0][0]:
+    if not lookup.spellings(workspace.database(), [name]):
         raise InputError(f"The study has no hashtag #{name}.")
     return str(name)
 

@@ -8,7 +8,7 @@ from stancegraph import __version__
 from stancegraph.core.seeds import Topic
 from stancegraph.errors import InputError
 from stancegraph.files import check_folder, replacing, write_text
-from stancegraph.graph import properties, runs
+from stancegraph.graph import lookup, properties, runs
 from stancegraph.graph.history import History
 from stancegraph.progress import log, step
 from stancegraph.steps.workspace import Workspace
@@ -101,8 +101,8 @@ def _shown(history: History) -> tuple[list[runs.Run], list[runs.Run]]:
 
 def _fingerprint(history: History) -> str:
     stances, analyses = _shown(history)
-    shown = [*stances, *analyses, *history.of_kind("themes")[-1:]]
-    return runs.fingerprint(__version__, history.population, [run.identity for run in shown])
+    shown = [run.identity for run in (*stances, *analyses, history.last("themes")) if run]
+    return runs.fingerprint(__version__, history.population, shown)
 
 
 def _remember_themes(workspace: Workspace, table: "Labels") -> None:
@@ -115,7 +115,6 @@ def _remember_themes(workspace: Workspace, table: "Labels") -> None:
 
 
 def _crowd(workspace: Workspace, history: History, trained: runs.Run | None) -> "Crowd":
-    from stancegraph.graph import reader
     from stancegraph.report.material import Crowd, Embeddings
     from stancegraph.steps import training
 
@@ -127,7 +126,7 @@ def _crowd(workspace: Workspace, history: History, trained: runs.Run | None) -> 
     return Crowd(
         usage.of_authors(),
         workspace.activity(history.population),
-        partial(reader.spellings, workspace.database()),
+        partial(lookup.spellings, workspace.database()),
         embeddings,
         themes.settings["themes"] if (themes := history.last("themes")) else {},
     )

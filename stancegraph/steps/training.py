@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from stancegraph.core.usage import Usage
 from stancegraph.errors import InputError, StudyError
-from stancegraph.files import keep_only, private_folder, replacing
+from stancegraph.files import delete, private_folder, replacing
 from stancegraph.gnn.settings import TrainingSettings
 from stancegraph.graph import mark, results, runs
 from stancegraph.graph.reader import Reader
@@ -125,7 +125,7 @@ def _train(
         # The index is quicker to build afresh, if it is wanted again, than to keep up to date.
         database.run("study/drop_vector_index")
         results.replace(database, ["embedding"], rows)
-    keep_only(path.parent, "wlgcn-*.npz", [path])
+    delete(path.parent, "wlgcn-*.npz", but=[path])
 
 
 def _fit(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from stancegraph.cypher.runner import Database
 from stancegraph.errors import StudyError
-from stancegraph.files import keep_only
+from stancegraph.files import delete
 from stancegraph.graph import mark as marks
 from stancegraph.graph.history import History
 from stancegraph.graph.mark import Mark
@@ -85,7 +85,7 @@ class Workspace:
 
     def drop_caches(self) -> None:
         self._usage = self._traces = None
-        keep_only(self.folder.model, "cache-*", [])
+        delete(self.folder.model, "cache-*")
 
     def _cache(self, population: str) -> "Cache":
         from stancegraph.steps.caches import Cache

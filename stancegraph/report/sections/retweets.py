@@ -7,28 +7,20 @@ import polars as pl
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Wedge
-from numpy.typing import NDArray
 
-from stancegraph.analytics import communities
-from stancegraph.core.activity import Activity
 from stancegraph.core.shares import FEWEST_SHOWN
 from stancegraph.core.traces import ones
 from stancegraph.report import colours, drawing
 from stancegraph.report.blocks import Blocks, Chart
-from stancegraph.report.material import Debate
+from stancegraph.report.material import Crowd, Debate
 
 MOST_COMMUNITIES, SMALLEST_PART = 14, 0.003
 LEAST_HELD = 0.1
 """Communities that hold a smaller part of the authors would say nothing about them."""
 
 
-def grouped(activity: Activity) -> NDArray[np.int64]:
-    """Each account's community."""
-    accounts = max(len(activity.posts), activity.retweeted.max(initial=0) + 1)
-    return communities.of_links(ones(activity.retweeters, activity.retweeted, (accounts, accounts)))
-
-
-def blocks(activity: Activity, debate: Debate, groups: NDArray[np.int64]) -> Blocks:
+def blocks(crowd: Crowd, debate: Debate) -> Blocks:
+    activity, groups = crowd.activity, crowd.communities
     authors, count = len(activity.posts), groups.max() + 1
     sums = ones(groups[:authors], np.arange(authors), (count, authors)) @ debate.stances.weights()
     sizes = sums.sum(axis=1).round().astype(int)

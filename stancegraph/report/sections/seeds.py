@@ -7,7 +7,6 @@ import polars as pl
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from stancegraph.analytics import seed_quality
 from stancegraph.core.shares import FEWEST_SHOWN
 from stancegraph.report import colours, drawing
 from stancegraph.report.blocks import Blocks, Chart, Table
@@ -41,8 +40,7 @@ def blocks(crowd: Crowd, debate: Debate) -> Blocks:
 
 
 def _judged(crowd: Crowd, debate: Debate, columns: np.ndarray) -> pl.DataFrame:
-    judged = seed_quality.judge(crowd.usage, debate.seeds, debate.stances.probabilities, True)
-    by_name = {seed.hashtag: seed for seed in judged}
+    by_name = {seed.hashtag: seed for seed in crowd.judge(debate)}
     used, reached, rows = crowd.usage.counts[:, columns].tocsc(), set(), []
     active = (~debate.stances.silent).sum()
     for name, users in zip(

@@ -12,7 +12,7 @@ from stancegraph.graph import posts, runs
 from stancegraph.graph.frames import frame
 from stancegraph.progress import log, step
 from stancegraph.steps import filtering
-from stancegraph.steps.exports import pseudonyms, writing
+from stancegraph.steps.exports import pseudonyms, workbook, writing
 from stancegraph.steps.workspace import Workspace
 
 POST: dict[str, Any] = {
@@ -21,22 +21,21 @@ POST: dict[str, Any] = {
     **dict.fromkeys(("kind", "lang", "text", "hashtags", "domains"), pl.String),
 }
 LINKS = {f"{name}_id": pl.String for name in (*PARENTS, "retweeted_user")}
-ORDER = "key"
-"""The column that holds, until the end, what the rows are sorted by."""
 
 
 def whole(workspace: Workspace, pseudonymise: bool) -> pl.DataFrame:
-    return _read(workspace, pseudonymise).whole().drop(ORDER)
+    return _read(workspace, pseudonymise).whole().drop("key")
 
 
 def write(workspace: Workspace, output: Path, pseudonymise: bool) -> int:
     """A part at a time. Returns the number of rows."""
     writing.check_destination(output)
     with workspace.folder.exclusive():
+        if writing.is_workbook(output):
+            workbook.check_rows(filtering.current(workspace).posts)
         rows = _read(workspace, pseudonymise)
-    writing.check_fits(rows.height, output)
     with step(f"Writing {output}"):
-        writing.write_parts((part.drop(ORDER) for part in rows.parts()), output)
+        writing.write_parts((part.drop("key") for part in rows.parts()), output)
     return rows.height
 
 
@@ -53,18 +52,15 @@ def _read(workspace: Workspace, pseudonymise: bool) -> Spool:
             "export/posts", keys=keys, properties=[*kept, *labels], by_key=pseudonymise
         )
         rows = frame(records[0][0], columns).cast({"created_at": pl.Datetime("ms", "UTC")})
-        order = [pl.col("created_at").dt.to_string(), pl.col("id"), pl.col("key")]
-        if secret:
-            rows, order = _pseudonymised(rows, secret), [pl.col("user_id"), *order]
-        by = pl.concat_str([column.fill_null("") for column in order], separator="\t")
-        return rows.with_columns(by.alias(ORDER)).drop("author")
+        return (_pseudonymised(rows, secret) if secret else rows).drop("author")
 
     batches = posts.each_batch(database, "Reading posts", fetch)
     rows = Spool(next(batches))
     for batch in batches:
         rows.add(batch)
+    first = ["user_id"] if pseudonymise else []
     with step("Sorting them"):
-        return rows.sorted(ORDER)
+        return rows.sorted(*first, "created_at", "id", "key")
 
 
 def _pseudonymised(rows: pl.DataFrame, secret: bytes) -> pl.DataFrame:

@@ -12,6 +12,7 @@ from stancegraph.core.seeds import Topic
 from stancegraph.errors import InputError
 from stancegraph.graph import properties, reader, results
 from stancegraph.graph.frames import frame
+from stancegraph.graph.runs import Run
 from stancegraph.steps import filtering, training
 from stancegraph.steps.exports import pseudonyms, writing
 from stancegraph.steps.workspace import Workspace
@@ -28,23 +29,28 @@ def export(
     writing.check_destination(output)
     with workspace.folder.exclusive():
         table = make(workspace, *choices)
+    return _saved(table, output)
+
+
+def export_users(workspace: Workspace, output: Path | None, pseudonymise: bool) -> "pd.DataFrame":
+    writing.check_destination(output)
+    with workspace.folder.exclusive():
+        current = workspace.history().stances_on(None)
+        table = _users(workspace, current, pseudonymise)
+    saved = _saved(table, output)
+    saved.attrs["calibrated"] = all(run.settings["method"] == SPREAD for run in current)
+    return saved
+
+
+def _saved(table: pl.DataFrame, output: Path | None) -> "pd.DataFrame":
     if output:
         writing.write(table, output)
     return table.to_pandas()
 
 
-def export_users(workspace: Workspace, output: Path | None, pseudonymise: bool) -> "pd.DataFrame":
-    with workspace.folder.exclusive():
-        table = export(workspace, output, _users, pseudonymise)
-        methods = {run.settings["method"] for run in workspace.history().stances().values()}
-    table.attrs["calibrated"] = methods == {SPREAD}
-    return table
-
-
-def _users(workspace: Workspace, pseudonymise: bool) -> pl.DataFrame:
+def _users(workspace: Workspace, current: list[Run], pseudonymise: bool) -> pl.DataFrame:
     """A row per author and topic. A side's column is empty in other topics' rows."""
-    current = workspace.history().stances()
-    authors, topics = results.read_stances(workspace.database(), current.values())
+    authors, topics = results.read_stances(workspace.database(), current)
     frames = [
         authors.with_columns(
             pl.lit(stances.topic.name).alias("topic"),

@@ -26,14 +26,9 @@ def check_new_destination(path: Path | None) -> None:
         raise InputError(f"{path} exists, and may hold someone's work. Name a new file.")
 
 
-def check_fits(rows: int, path: Path) -> None:
-    if _is_workbook(path):
-        workbook.check_rows(rows)
-
-
 def write(table: pl.DataFrame, path: Path, answers: Sequence[str] = ()) -> None:
     """A workbook offers the `answers` to a coder."""
-    if answers and _is_workbook(path):
+    if answers and is_workbook(path):
         with replacing(path, PRIVATE) as draft:
             workbook.write(table, draft, answers)
     else:
@@ -46,7 +41,7 @@ def write_parts(parts: Iterable[pl.DataFrame], path: Path) -> None:
         WRITERS[path.suffix.lower()](iter(parts), draft)
 
 
-def _is_workbook(path: Path) -> bool:
+def is_workbook(path: Path) -> bool:
     return path.suffix.lower() == ".xlsx"
 
 

@@ -7,7 +7,7 @@ import polars as pl
 from stancegraph.core.lots import shuffled
 from stancegraph.core.texts import NO_OPINION
 from stancegraph.errors import InputError
-from stancegraph.graph import reader
+from stancegraph.graph import lookup
 from stancegraph.steps import filtering
 from stancegraph.steps.exports import writing
 from stancegraph.steps.seeding import Suggestion
@@ -37,7 +37,7 @@ def top_hashtags(
                 .sort("author", "hashtags", descending=[True, False])
                 .head(count)
             )
-            shown = reader.spellings(workspace.database(), top["hashtags"].to_list())
+            shown = lookup.spellings(workspace.database(), top["hashtags"].to_list())
             found += [
                 Suggestion(
                     subject.topic.name, shown[name], side_of.get(name), accounts, None, None, texts

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from stancegraph.core.traces import Channel, ones, places
-from stancegraph.files import keep_only, replacing
+from stancegraph.files import delete, replacing
 from stancegraph.graph import runs
 from stancegraph.graph.history import History
 from stancegraph.steps.folder import Folder
@@ -35,7 +35,7 @@ def write(
     strength = np.searchsorted(list(STRENGTHS.values()), first - second)
     names = np.array([[f"{side}, {word}" for word in ("", *STRENGTHS)] for side in sides])
     rows = pl.DataFrame({"key": authors, "hint": names[evidence.argmax(axis=1), strength]})
-    keep_only(path(study, run).parent, "hints-*", [])
+    delete(path(study, run).parent, "hints-*")
     with replacing(path(study, run)) as draft:
         rows.filter(strength > 0).write_parquet(draft)
 

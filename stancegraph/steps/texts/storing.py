@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from stancegraph.core.texts import Homophily, Labelling
 from stancegraph.errors import InputError
-from stancegraph.files import keep_only
+from stancegraph.files import delete
 from stancegraph.graph import posts, results, runs
 from stancegraph.graph.history import History
 from stancegraph.graph.properties import LabelProperties
@@ -84,7 +84,7 @@ def tidy(workspace: Workspace) -> None:
     history = workspace.history()
     latest = [run for kind in runs.LABELLINGS for run in history.labellings(kind).values()]
     kept = {workspace.folder.text_model(run.scores["classifier"]) for run in latest}
-    keep_only(workspace.folder.model, "text-*", kept)
+    delete(workspace.folder.model, "text-*", but=kept)
 
 
 def counted(labels: NDArray[np.str_], names: list[str]) -> dict[str, int]:
