@@ -1,5 +1,6 @@
 """Path counts between users from GDS, and SIMILAR_TO."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 import numpy as np
@@ -10,6 +11,9 @@ from scipy.sparse.linalg import norm
 
 from stancegraph.cypher.runner import Database
 from stancegraph.graph.gds import projected
+
+BATCH_PAIRS = 500_000
+"""The server holds a whole batch in its heap."""
 
 
 def projection(
@@ -35,8 +39,15 @@ def count_paths(database: Database, passed: csr_array, written: csr_array) -> ND
     return paths
 
 
-def replace(database: Database, keys: pl.Series, nearest: csr_array) -> None:
+def replace(
+    database: Database, keys: pl.Series, nearest: csr_array, report: Callable[[str], None]
+) -> None:
     database.run("similar/clear")
     pairs = nearest.tocoo()
-    rows = pl.DataFrame([pairs.row, pairs.col, pairs.data.astype(float).round(6)], orient="col")
-    database.run("similar/write", keys=keys.to_list(), rows=rows.rows())
+    for first in range(0, pairs.nnz, BATCH_PAIRS):
+        part = slice(first, first + BATCH_PAIRS)
+        users, places = np.unique(np.append(pairs.row[part], pairs.col[part]), return_inverse=True)
+        columns = [*places.reshape(2, -1), pairs.data[part].astype(float).round(6)]
+        rows = pl.DataFrame(columns, orient="col").rows()
+        database.run("similar/write", keys=keys[users].to_list(), rows=rows)
+        report(f"{min(part.stop / pairs.nnz, 1):.0%}")

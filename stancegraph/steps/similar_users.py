@@ -42,8 +42,8 @@ def store(history: History, inputs: Inputs, via: str) -> runs.Run:
         nearest = inputs.nearest(via)
     run.scores = {"users": int((nearest.count_nonzero(axis=1) > 0).sum()), "pairs": nearest.nnz}
     database = inputs.reader.database
-    with step("Writing SIMILAR_TO"), runs.recording(database, run):
-        similarity.replace(database, inputs.reader.usage.users["key"], nearest)
+    with step("Writing SIMILAR_TO") as report, runs.recording(database, run):
+        similarity.replace(database, inputs.reader.usage.users["key"], nearest, report)
     return run
 
 

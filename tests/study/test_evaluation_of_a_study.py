@@ -46,6 +46,7 @@ def brute_force_pathsim(study, via):
 def test_gds_and_torch_both_give_the_pathsim_of_a_brute_force_count(study, tmp_path, monkeypatch):
     study.load(generate(users=40, posts=500, hashtags=60).write(tmp_path / "files")["posts"])
     counted, count_paths = [], gathering.similarity.count_paths
+    monkeypatch.setattr(gathering.similarity, "BATCH_PAIRS", 70)
     monkeypatch.setattr(
         gathering.similarity, "count_paths", lambda *given: counted.append(1) or count_paths(*given)
     )

@@ -213,6 +213,14 @@ def test_ids_and_texts_reach_a_spreadsheet_intact(explored, tmp_path):
     )
 
 
+def test_too_many_posts_for_a_sheet_are_refused_unread(explored, tmp_path, monkeypatch):
+    monkeypatch.setattr("stancegraph.steps.exports.workbook.EXCEL_ROWS", 3000)
+    monkeypatch.delattr("stancegraph.graph.posts.each_batch")
+    with pytest.raises(InputError, match="3,001 rows don't fit an Excel sheet"):
+        explored.write_posts(tmp_path / "posts.xlsx")
+    assert not list(tmp_path.iterdir())
+
+
 @pytest.mark.parametrize("pseudonymise", [False, True])
 def test_posts_written_in_parts_are_the_whole_table(explored, tmp_path, monkeypatch, pseudonymise):
     whole = explored.export_posts(tmp_path / "whole.csv", pseudonymise=pseudonymise)

@@ -3,6 +3,8 @@ from html.parser import HTMLParser
 
 import pandas as pd
 
+from stancegraph.synthetic import generate
+
 HOSTILE = "<script>$x^$</svg>"
 
 
@@ -64,3 +66,13 @@ def test_groups_of_under_five_are_not_shown(study, write):
     assert "All (8)" in page.text
     assert "Active (" not in page.text
     assert "Silent (" not in page.text
+
+
+def test_a_contradictory_seed_is_mentioned_beside_the_answer(study, tmp_path):
+    files = generate(users=500, posts=9000, hashtags=300).write(tmp_path / "town")
+    seeds = {
+        "yes": ["YesToTram", "TramNow"],
+        "no": ["NoToTram", "StopTheTram", "FixRoadsFirst", "BuildTheLine"],
+    }
+    outcome = study.run([files["posts"], files["follows"]], seeds)
+    assert "seem to be on another side: 1." in Page(outcome.report).text
