@@ -71,8 +71,8 @@ def test_groups_of_under_five_are_not_shown(study, write):
 def test_a_contradictory_seed_is_mentioned_beside_the_answer(study, tmp_path):
     files = generate(users=500, posts=9000, hashtags=300).write(tmp_path / "town")
     seeds = {
-        "yes": ["YesToTram", "TramNow"],
-        "no": ["NoToTram", "StopTheTram", "FixRoadsFirst", "BuildTheLine"],
+        "yes": ["YesToTram", "TramNow", "BuildTheLine", "FixRoadsFirst"],
+        "no": ["NoToTram", "StopTheTram"],
     }
     outcome = study.run([files["posts"], files["follows"]], seeds)
     assert "seem to be on another side: 1." in Page(outcome.report).text
