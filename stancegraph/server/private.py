@@ -53,11 +53,11 @@ class PrivateServer:
         self.prepare()
         with self._leases.control:
             self._lease = self._lease or self._leases.take()
-            if not self.is_running():
+            # A start holds the lock, so an unfinished one was abandoned, and may be ending.
+            if not (self.is_running() and self._has_started()):
                 # A `db start` from before a crash or a reboot must not keep this server up.
                 self._leases.standing.unlink(missing_ok=True)
                 self._start()
-            self._await_start()
         return self.address()
 
     def release(self) -> None:

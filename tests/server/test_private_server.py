@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
@@ -81,6 +82,21 @@ def test_a_server_outlives_the_command_that_started_it_while_another_needs_it(fo
             Study(folder).db_stop()
         assert tweets(second) == 2
         assert jvms(folder) == [jvm]
+
+
+@posix
+def test_a_start_that_a_killed_command_left_is_not_waited_for(folder):
+    command = subprocess.Popen([*COMMAND, "query", "RETURN 1", "--study", folder])
+    wait_until(lambda: jvms(folder))
+    (jvm,) = jvms(folder)
+    # Hold the moment at which the keeper has ended its JVM, but is still there.
+    (keeper := jvm.parent()).suspend()
+    command.kill()
+    command.wait()
+    jvm.kill()
+    threading.Timer(1, keeper.resume).start()
+    with Study(folder) as study:
+        assert tweets(study) == 2
 
 
 @pytest.mark.slow
