@@ -43,6 +43,7 @@ def test_every_link_leads_somewhere(page):
             ]
 
 
+@pytest.mark.slow
 def test_the_tutorial_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(

@@ -118,6 +118,7 @@ def test_a_wrong_parameter_is_named(explored, name, values, message):
         explored.query(name, values)
 
 
+@pytest.mark.slow
 def test_browser_colours_users_by_stance(explored, chromium, tmp_path):
     page = chromium.new_page()
     explored.db_stop()
