@@ -1,9 +1,7 @@
 """A Hugging Face classifier with its tokenizer, and batches that waste little on padding."""
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -95,9 +93,8 @@ def by_length(lengths: NDArray[np.int64], tokens: int) -> Iterator[NDArray[np.in
         start += size
 
 
-@cache
 def quickest_type(device: torch.device) -> torch.dtype:
-    """A CPU without bfloat16 instructions emulates them very slowly, so a short race decides."""
+    """A CPU without bfloat16 instructions emulates them very slowly."""
     if device.type == "cuda":
         return (
             torch.bfloat16
@@ -106,14 +103,4 @@ def quickest_type(device: torch.device) -> torch.dtype:
         )
     if device.type == "mps":
         return torch.float16
-    seconds = {}
-    for kind in (torch.float32, torch.bfloat16):
-        square, times = torch.ones(512, 512, dtype=kind), []
-        for _ in range(6):
-            started = time.perf_counter()
-            torch.nn.functional.linear(square, square)
-            times.append(time.perf_counter() - started)
-        seconds[kind] = min(times)
-    return (
-        torch.bfloat16 if 1.3 * seconds[torch.bfloat16] < seconds[torch.float32] else torch.float32
-    )
+    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32

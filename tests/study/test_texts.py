@@ -166,13 +166,16 @@ def test_labelling_resumes_and_scores_each_text_once(labelled, made, tiny, monke
         return logits(chunk, *more)
 
     monkeypatch.setattr(classifier, "_scored", failing_once)
-    monkeypatch.setattr(classifier, "CHUNK_SECONDS", 0.02)
+    monkeypatch.setitem(classifier.CHUNK_TEXTS, "cpu", 500)
     with pytest.raises(KeyboardInterrupt):
         labelled.text_affect("sentiment", moods(made), settings=tiny, device="cpu")
     monkeypatch.setattr(classifier, "fine_tuned", None)
     found = labelled.text_affect("sentiment", moods(made), settings=tiny, device="cpu")
     texts = [text for chunk in asked for text in chunk]
     assert len(texts) == len(set(texts)) == found.texts < 20_000 == sum(found.posts.values())
+    # The chunks of a run that was never interrupted, and so the same digits.
+    assert [len(chunk) for chunk in asked[:-1]] == [256] + [500] * (len(asked) - 2)
+    assert len(asked) > 5
     stored = labelled.query(
         "MATCH (t:Tweet {collected: true}) RETURN t.text CONTAINS 'Honestly' AS cross, "
         "t.sentiment_cross AS p"

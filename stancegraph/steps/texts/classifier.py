@@ -23,10 +23,9 @@ from stancegraph.text.encoder import Encoder
 from stancegraph.workers import Workers
 
 TIMED_TEXTS = 256
-CHUNK_SECONDS = 30
-"""The most work that an interruption loses."""
-CHUNK_TEXTS = 50_000
-"""At most. The tokenizer takes a few kilobytes for each."""
+CHUNK_TEXTS = {"cpu": 2048, "mps": 8192, "cuda": 50_000}
+"""The most work that an interruption loses. A text's last digits depend on its batch, so neither
+the pace nor an interruption may move a chunk's bounds."""
 LONGEST_SECONDS = 2 * 3600
 """For longer jobs, a linear model stands in."""
 TEACHING_TEXTS = {"cpu": 50_000, "mps": 100_000, "cuda": 500_000}
@@ -80,10 +79,14 @@ class Classifier:
         codes = [xxhash.xxh3_64_intdigest(text.encode()) for text in distinct["text"]]
         # In the order of their codes, any first texts are a random sample.
         distinct = distinct.with_columns(code=pl.Series(codes, dtype=pl.UInt64)).sort("code")
+        size = CHUNK_TEXTS[self.device.type]
+        distinct = distinct.with_columns(chunk=(pl.int_range(pl.len()) - TIMED_TEXTS) // size)
         teaching = min(TEACHING_TEXTS[self.device.type], distinct.height // 2)
         pending, pace = self._pending(distinct), 0.0
         if pending.height:
-            ((_, pace),) = self._score_chunks([pending.head(TIMED_TEXTS)], workers)
+            first = pending.filter(pl.col("chunk") == pl.col("chunk").first())
+            with step("Timing the model"):
+                ((_, pace),) = self._score_chunks([first], workers)
         seconds = pace * pending.height / workers.slots(gpu=True) if pace else 0
         if distil is None and (distil := seconds > LONGEST_SECONDS):
             log.info(
@@ -111,20 +114,10 @@ class Classifier:
             return
         slots = workers.slots(gpu=True)
         place = f"{slots} workers" if slots > 1 else self.device
-
-        def chunks() -> Iterator[pl.DataFrame]:
-            start = 0
-            while start < pending.height:
-                size = max(
-                    min(int(CHUNK_SECONDS / pace), CHUNK_TEXTS, -(-pending.height // slots)), 1
-                )
-                yield pending.slice(start, size)
-                start += size
-
         about = duration(pace * pending.height / slots)
         with step(f"Labelling {pending.height:,} texts on {place}, in about {about}") as report:
             left = pending.height
-            for count, pace in self._score_chunks(chunks(), workers):
+            for count, pace in self._score_chunks(pending.partition_by("chunk"), workers):
                 left -= count
                 report(f"{1 - left / pending.height:.0%}, {duration(pace * left / slots)} left")
 
