@@ -171,7 +171,8 @@ def test_broken_json_lines_are_counted(write):
         ("name,body\nada,hello\n", "has the columns 'name', 'body'.*--column"),
         ("user_id,text,Text\n1,a,b\n", "more than one column"),
         ("user_id,text\n,hello\n", "line 2: no usable user_id"),
-        (gzip.compress(as_csv().encode())[:-20], "Cannot read"),
+        # The bytes name the test, so they must not hold the time: every worker collects its own.
+        (gzip.compress(as_csv().encode(), mtime=0)[:-20], "Cannot read"),
         ("[]", "no rows"),
         ("11\n12\n", "--followers-of"),
         (b"PAR1 and nothing else", "Parquet"),
