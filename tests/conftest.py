@@ -39,13 +39,24 @@ def server(tmp_path_factory):
     private.release()
 
 
-@pytest.fixture
-def empty_server(server, monkeypatch):
+def emptied(server, monkeypatch):
     server.run_users_query("MATCH (node) DETACH DELETE node", {}, write=True)
     monkeypatch.setenv("NEO4J_USERNAME", server.address.user)
     monkeypatch.setenv("NEO4J_PASSWORD", server.address.password)
     monkeypatch.delenv("NEO4J_DATABASE", raising=False)
     return server
+
+
+@pytest.fixture
+def empty_server(server, monkeypatch):
+    return emptied(server, monkeypatch)
+
+
+@pytest.fixture(scope="module")
+def module_server(server):
+    """For a module with one study, which it spares a JVM. `study` would empty it."""
+    with pytest.MonkeyPatch.context() as patch:
+        yield emptied(server, patch)
 
 
 @pytest.fixture

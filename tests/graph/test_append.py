@@ -97,14 +97,10 @@ def test_any_order_and_batching_gives_the_imported_graph(
     assert snapshot(study) == imported
 
 
-def test_building_in_small_parts_gives_the_same_graph(files, imported, tmp_path, monkeypatch):
+def test_importing_in_small_parts_and_appending_gives_the_imported_graph(
+    files, imported, tmp_path, monkeypatch
+):
     monkeypatch.setattr(spool, "PART_ROWS", 150)
-    with Study(tmp_path) as study:
-        study.load(files, keep=["note"])
-        assert snapshot(study) == imported
-
-
-def test_appending_to_an_import_gives_the_imported_graph(files, imported, tmp_path):
     with Study(tmp_path) as study:
         study.load(files[1::2], keep=["note"])
         study.load(files[::2], keep=["note"])

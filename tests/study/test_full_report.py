@@ -30,7 +30,7 @@ CHARTS = "shares time retweets themes interests tone plane hashtags seeds effort
 
 
 @pytest.fixture(scope="module")
-def full(tmp_path_factory):
+def full(tmp_path_factory, module_server):
     folder, made = tmp_path_factory.mktemp("full"), generate(users=500, posts=18_000, hashtags=150)
     files = made.write(folder)
     made.seeds.with_columns(pl.col("side").replace({"yes": YES, "no": NO})).write_csv(
@@ -44,7 +44,7 @@ def full(tmp_path_factory):
         {"text": texts, "label": np.where(texts.str.contains("Honestly"), "negative", "positive")}
     )
     tiny = TextSettings(tiny_model.save(folder / "tiny", made.posts["text"]), epochs=12)
-    with Study(folder / "study") as study:
+    with Study(folder / "study", module_server.address.uri) as study:
         study.load([files["posts"], folder / "more.csv"])
         study.text_stance(files["seeds"], KEYWORDS, settings=tiny, device="cpu")
         study.train()

@@ -23,7 +23,7 @@ def made():
 
 
 @pytest.fixture(scope="module")
-def judged(tmp_path_factory, made):
+def judged(tmp_path_factory, made, module_server):
     folder = tmp_path_factory.mktemp("judged")
     files = made.write(folder)
     truth = made.truth.to_pandas().query("topic == 'tram'").reset_index()
@@ -38,7 +38,7 @@ def judged(tmp_path_factory, made):
         }
     )
     profiles.to_csv(folder / "profiles.csv", index=False)
-    with Study(folder / "study") as study:
+    with Study(folder / "study", module_server.address.uri) as study:
         study.run(
             [files["posts"], files["follows"], folder / "profiles.csv"],
             files["seeds"],
