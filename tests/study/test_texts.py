@@ -3,14 +3,18 @@
 import pandas as pd
 import pytest
 import tiny_model
+import torch
 from support import stancegraph
 
 from stancegraph import InputError, Study, StudyError
 from stancegraph.core.texts import TextSettings
 from stancegraph.gnn.settings import TrainingSettings
 from stancegraph.steps import crossing
+from stancegraph.steps.folder import Folder
 from stancegraph.steps.texts import classifier
 from stancegraph.synthetic import generate, town
+from stancegraph.text import encoder
+from stancegraph.workers import Workers
 
 KEYWORDS = {
     "tram": "tram, line, rails, digging, the ring road, ferry, council",
@@ -153,6 +157,23 @@ def test_texts_become_evidence_for_stance(labelled, made):
     answer = labelled.stance(made.seeds.to_pandas())
     assert any("texts" in channels for channels in answer.channels.values())
     assert labelled.shares(compare=True).runs[0].method == "spread with texts"
+
+
+def test_texts_that_come_later_are_scored_in_whole_chunks(made, tiny, tmp_path, monkeypatch):
+    asked, logits = [], classifier._scored
+
+    def counting(chunk, *more):
+        asked.append(chunk.height)
+        return logits(chunk, *more)
+
+    monkeypatch.setattr(classifier, "_scored", counting)
+    monkeypatch.setitem(classifier.CHUNK_TEXTS, "cpu", 100)
+    model = classifier.Classifier(Folder(tmp_path), "later", tiny.model, torch.device("cpu"))
+    model.encoder = encoder.load(tiny.model, ["a", "b"])
+    texts = made.posts["text"].unique(maintain_order=True)
+    for count in (456, 606):
+        model.score(texts.head(count), False, Workers())
+    assert asked == [256, 100, 100, 100, 50]
 
 
 def test_labelling_resumes_and_scores_each_text_once(labelled, made, tiny, monkeypatch):

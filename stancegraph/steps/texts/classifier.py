@@ -79,12 +79,12 @@ class Classifier:
         codes = [xxhash.xxh3_64_intdigest(text.encode()) for text in distinct["text"]]
         # In the order of their codes, any first texts are a random sample.
         distinct = distinct.with_columns(code=pl.Series(codes, dtype=pl.UInt64)).sort("code")
-        size = CHUNK_TEXTS[self.device.type]
-        distinct = distinct.with_columns(chunk=(pl.int_range(pl.len()) - TIMED_TEXTS) // size)
         teaching = min(TEACHING_TEXTS[self.device.type], distinct.height // 2)
         pending, pace = self._pending(distinct), 0.0
         if pending.height:
-            first = pending.filter(pl.col("chunk") == pl.col("chunk").first())
+            # Only a fresh job starts short, so a resumed one goes on with the same chunks.
+            is_fresh = pending.height == distinct.height
+            first = pending.head(TIMED_TEXTS if is_fresh else CHUNK_TEXTS[self.device.type])
             with step("Timing the model"):
                 ((_, pace),) = self._score_chunks([first], workers)
         seconds = pace * pending.height / workers.slots(gpu=True) if pace else 0
@@ -117,7 +117,8 @@ class Classifier:
         about = duration(pace * pending.height / slots)
         with step(f"Labelling {pending.height:,} texts on {place}, in about {about}") as report:
             left = pending.height
-            for count, pace in self._score_chunks(pending.partition_by("chunk"), workers):
+            chunks = pending.iter_slices(CHUNK_TEXTS[self.device.type])
+            for count, pace in self._score_chunks(chunks, workers):
                 left -= count
                 report(f"{1 - left / pending.height:.0%}, {duration(pace * left / slots)} left")
 
